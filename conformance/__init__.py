@@ -1,0 +1,1 @@
+"""The gate: tables and scenarios, and the pytest suite that reports them."""
