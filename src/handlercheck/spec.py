@@ -91,3 +91,17 @@ CONTRACTS: dict[str, tuple[Family, ...]] = {
     "retention": _ALL,
     "pairing": ("loop",),
 }
+
+FAMILIES: tuple[Family, ...] = _ALL
+
+
+def versions(family: Family) -> list[Tool]:
+    """Every version of one family's tool, oldest first."""
+    return [tool for tool in TOOLS.values() if tool.family == family]
+
+
+def operations(family: Family) -> list[str]:
+    """The commands or actions of any version. A bash call is one of its two inputs."""
+    if family == "bash":
+        return ["command", "restart"]
+    return list(dict.fromkeys(name for tool in versions(family) for name in tool.operations))
