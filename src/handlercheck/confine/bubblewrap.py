@@ -1,0 +1,57 @@
+"""The bubblewrap command line: the host read-only, private temporary folders, every namespace new."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from .options import Holes
+from .scratch import SHARED_TEMP, Folders
+
+_RUN = Path("/run")
+_HOST = _RUN / "host"
+ORDINARY_ID = 1000
+
+
+def mirrors() -> dict[str, str]:
+    """Each replaced temporary folder, and where the sandbox can still read the host's."""
+    return {str(shared): f"{_HOST}{shared}" for shared in SHARED_TEMP if shared.resolve() == shared and shared.is_dir()}
+
+
+def command(folders: Folders, holes: Holes) -> list[str]:
+    args: list[str | Path] = ["bwrap", "--unshare-all", "--unshare-user", "--as-pid-1", "--cap-drop", "ALL"]
+    args += ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", _RUN]
+    if os.geteuid() == 0:
+        args += ["--uid", str(ORDINARY_ID), "--gid", str(ORDINARY_ID)]
+        # For root, bubblewrap covers parts of /proc, and the kernel then refuses a handler's own sandbox a new one
+        # unless some whole /proc is mounted. This one is buried where no path leads to it.
+        args += ["--bind", "/proc", _RUN / "buried/proc", "--tmpfs", _RUN / "buried", "--remount-ro", _RUN / "buried"]
+    for shared, mirror in mirrors().items():
+        private = folders.private(Path(shared))
+        private.mkdir(parents=True)
+        args += ["--ro-bind", shared, mirror, "--bind", private.resolve(), shared]
+    for path in _covered([*_own_code(), *holes.readable, folders.base.parent]):
+        args += ["--ro-bind-try", path, path]
+    for path in holes.writable:
+        args += ["--bind", path.resolve(), path.resolve()]
+    for path in holes.sockets:
+        args += ["--ro-bind", path.resolve(), path.resolve()]
+    args += ["--tmpfs", folders.base, "--bind", folders.scratch.resolve(), folders.scratch]
+    args += ["--remount-ro", folders.base, "--remount-ro", _RUN, "--remount-ro", "/dev", "--chdir", "/", "--"]
+    return [str(arg) for arg in args]
+
+
+def _own_code() -> list[Path]:
+    programs = [Path(folder) for folder in os.get_exec_path() if os.path.isabs(folder)]
+    return [Path(__file__), Path(sys.executable), Path.cwd(), *programs]
+
+
+def _covered(paths: Iterable[Path]) -> list[Path]:
+    """What to mount again so that those of `paths` that lie in a replaced folder keep their place."""
+    found = set()
+    for path in paths:
+        for spelling in (Path(os.path.abspath(path)), Path(os.path.realpath(path))):
+            for replaced in (*SHARED_TEMP, _RUN):
+                if replaced in spelling.parents:
+                    found.add(replaced / spelling.relative_to(replaced).parts[0])
+    return sorted(found)

@@ -1,0 +1,36 @@
+"""What a sandbox is made from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Confinement:
+    name: str
+    unenforced: list[str] = field(default_factory=list)
+    """What this machine cannot keep a subject from doing, one sentence each."""
+
+
+@dataclass(frozen=True)
+class Holes:
+    """What a subject may have beyond its scratch folder."""
+
+    env: Mapping[str, str] = field(default_factory=dict)
+    connect: Sequence[str] = ()
+    """TCP servers, as HOST:PORT."""
+    writable: Sequence[Path] = ()
+    readable: Sequence[Path] = ()
+    """Code that must keep its real path even if it lies in a folder that the sandbox replaces, such as /tmp."""
+    sockets: Sequence[Path] = ()
+
+
+@dataclass(frozen=True)
+class Caps:
+    """Where the watchdog steps in. Each is a total for the sandbox, well above any probe's need."""
+
+    memory_bytes: int = 2048 * MIB
+    processes: int = 512
+    scratch_bytes: int = 1024 * MIB
