@@ -1,0 +1,3 @@
+from handlercheck.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""One JSON model of a run, and the forms that are made from it."""
