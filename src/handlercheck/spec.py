@@ -105,3 +105,34 @@ def operations(family: Family) -> list[str]:
     if family == "bash":
         return ["command", "restart"]
     return list(dict.fromkeys(name for tool in versions(family) for name in tool.operations))
+
+
+# What a `tools[]` entry may hold besides `Tool.fields`. Only the docs, not the SDK, give a toolset `allowed_callers`.
+NAMED_TOOL_FIELDS = ("type", "name", "allowed_callers", "cache_control", "defer_loading", "input_examples", "strict")
+TOOLSET_FIELDS = ("type", "allowed_callers", "cache_control")
+REQUIRED_FIELDS = ("display_width_px", "display_height_px")  # wherever a tool has them
+MEMBER_FIELDS = ("enabled", "defer_loading")
+
+
+def entry_fields(tool: Tool) -> tuple[str, ...]:
+    return (*(TOOLSET_FIELDS if tool.is_toolset else NAMED_TOOL_FIELDS), *tool.fields)
+
+
+# Operations whose second run leaves things as the first one left them.
+IDEMPOTENT = frozenset(
+    ("view", "create", "delete", "restart", "screenshot", "zoom", "cursor_position", "mouse_move", "wait")
+)
+
+# Patterns for the model ids, less their date, that Anthropic's docs pair with each version.
+# A pair that is not here is unconfirmed, not wrong.
+_CLAUDE_4 = r"claude-[a-z]+-4(-\d)?"
+_SONNET_3_7 = "claude-3-7-sonnet"
+DOCUMENTED_MODELS = {
+    "memory_20250818": r"claude-[a-z]+-[45](-\d)?",
+    "text_editor_20250124": _SONNET_3_7,
+    "text_editor_20250728": _CLAUDE_4,
+    "bash_20250124": f"{_CLAUDE_4}|{_SONNET_3_7}",
+    "computer_20250124": f"claude-(sonnet-4(-[05])?|haiku-4-5|opus-4(-[01])?)|{_SONNET_3_7}",
+    "computer_20251124": "claude-opus-4-5",
+    "computer_toolset_20260801": "claude-opus-5-5",
+}

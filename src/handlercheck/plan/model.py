@@ -141,10 +141,15 @@ class Plan(Strict):
         """The section of that family's tool."""
         return getattr(self, family)
 
+    def families(self) -> list[spec.Family]:
+        """The tools that the plan has a section for."""
+        return [family for family in spec.FAMILIES if family in self.model_fields_set]
+
     def delegation(self, family: str, contract: str) -> str | None:
-        """The reason for which `contract` is left to something other than the handler."""
-        tables = (table for name, table in self.delegated.items() if family_of(name) == family)
-        return next((table[contract] for table in tables if contract in table), None)
+        """The reason for which `contract` is left to something else. Whatever contains paths contains links too."""
+        tables = [table for name, table in self.delegated.items() if family_of(name) == family]
+        names = (contract, "containment") if contract == "symlink" else (contract,)
+        return next((table[name] for name in names for table in tables if name in table), None)
 
     def acknowledges(self, tool: spec.Tool, contract: str, case_id: str) -> bool:
         """Whether the plan expects a gap in this case."""
@@ -159,6 +164,11 @@ class Plan(Strict):
 def family_of(name: str) -> str:
     """The family of a tool that is named by its type or by its family."""
     return spec.TOOLS[name].family if name in spec.TOOLS else name
+
+
+def dotted_keys() -> list[str]:
+    """The key of every section, such as `bash.timeout_s`."""
+    return [f"{name}.{key}" for name, table in Plan() if isinstance(table, Strict) for key in type(table).model_fields]
 
 
 def _notes(table: Strict) -> list[str]:
