@@ -11,35 +11,35 @@ from handlercheck.errors import unknown
 from handlercheck.plan import Plan
 
 WRONG_TYPE = Check(
-    "declared-type",
+    "version.type",
     "version",
     "must",
     "The tool is not declared with the type that the handler implements.",
     "Send the exact dated `type`. Without it the model gets an ordinary tool that it was not trained on.",
 )
 WRONG_NAME = Check(
-    "declared-name",
+    "version.name",
     "version",
     "must",
     "The declared name is not the one that goes with this type.",
     "Each type has one fixed name, and a toolset has none.",
 )
 WRONG_FIELD = Check(
-    "declared-fields",
+    "version.fields",
     "version",
     "must",
     "The declaration has a field that the API rejects, or lacks one that it requires.",
     "Send only the fields of this version. The schema is built into the model, so there is no `input_schema`.",
 )
 MISSING_BETA = Check(
-    "beta-header",
+    "version.beta-header",
     "version",
     "must",
     "The tool's beta header is not sent.",
     "Add it to `betas`, or move to a version that needs none.",
 )
 OFF_PLAN = Check(
-    "declared-as-planned",
+    "version.plan",
     "version",
     "must",
     "What is sent to the API is not what the plan says.",

@@ -1,6 +1,7 @@
 """The one reader of files that people write: plans, case tables, baselines, transcripts and reports."""
 
 import json
+import re
 import stat
 import tomllib
 from collections.abc import Callable, Iterable
@@ -12,6 +13,10 @@ from handlercheck.errors import Unusable
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 64
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
+
+# tomllib needs quadratic time and memory for a dotted key, so a long one is refused before it is parsed.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = rf"(?m)(?:^|[\[{{,])(?:[ \t]*+{_KEY_PART}[ \t]*+\.){{{MAX_DEPTH}}}"
 
 
 def read_data(path: Path, *, max_bytes: int = MAX_BYTES) -> Any:
@@ -42,6 +47,8 @@ def read_text(path: Path, *, max_bytes: int = MAX_BYTES) -> str:
 
 
 def parse_toml(text: str, source: str) -> Any:
+    if re.search(_DEEP_KEY, text):
+        raise Unusable(f"{source}: {TOO_DEEP}")
     return _parse(tomllib.loads, text, source, "TOML")
 
 

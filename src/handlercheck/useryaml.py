@@ -30,6 +30,8 @@ def load(text: str) -> Any:
         raise _at(error.problem_mark, " ".join(filter(None, (error.context, error.problem)))) from None
     except yaml.YAMLError as error:
         raise ValueError(" ".join(str(error).split())) from None
+    except (KeyError, AttributeError):  # how PyYAML fails on `!!bool maybe` and `!!timestamp soon`
+        raise ValueError("a value does not fit its tag") from None
 
 
 def _inspect(text: str) -> None:

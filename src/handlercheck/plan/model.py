@@ -118,7 +118,7 @@ class ResidualRisk(Strict):
 class Plan(Strict):
     """What an application promises about the client tools that it executes."""
 
-    json_schema: str | None = Field(None, alias="$schema", description="For editors.", exclude=True)
+    json_schema: str | None = Field(default=None, alias="$schema", description="For editors.", exclude=True)
     api: Api = Field(default_factory=Api)
     execution: Execution = Field(default_factory=Execution)
     memory: Memory = Field(default_factory=Memory)
