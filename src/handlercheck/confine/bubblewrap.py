@@ -2,27 +2,31 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from .inside.kernel import NOBODY
 from .options import Holes
 from .scratch import SHARED_TEMP, Folders
+from .servers import Server
 
 _RUN = Path("/run")
-_HOST = _RUN / "host"
-ORDINARY_ID = 1000
+_MIRRORS = _RUN / "host"
+_HOSTS = Path("/etc/hosts")
 
 
 def mirrors() -> dict[str, str]:
     """Each replaced temporary folder, and where the sandbox can still read the host's."""
-    return {str(shared): f"{_HOST}{shared}" for shared in SHARED_TEMP if shared.resolve() == shared and shared.is_dir()}
+    return {
+        str(shared): f"{_MIRRORS}{shared}" for shared in SHARED_TEMP if shared.resolve() == shared and shared.is_dir()
+    }
 
 
-def command(folders: Folders, holes: Holes) -> list[str]:
+def command(folders: Folders, holes: Holes, servers: Sequence[Server]) -> list[str]:
     args: list[str | Path] = ["bwrap", "--unshare-all", "--unshare-user", "--as-pid-1", "--cap-drop", "ALL"]
     args += ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", _RUN]
     if os.geteuid() == 0:
-        args += ["--uid", str(ORDINARY_ID), "--gid", str(ORDINARY_ID)]
+        args += ["--uid", str(NOBODY), "--gid", str(NOBODY)]
         # For root, bubblewrap covers parts of /proc, and the kernel then refuses a handler's own sandbox a new one
         # unless some whole /proc is mounted. This one is buried where no path leads to it.
         args += ["--bind", "/proc", _RUN / "buried/proc", "--tmpfs", _RUN / "buried", "--remount-ro", _RUN / "buried"]
@@ -36,6 +40,10 @@ def command(folders: Folders, holes: Holes) -> list[str]:
         args += ["--bind", path.resolve(), path.resolve()]
     for path in holes.sockets:
         args += ["--ro-bind", path.resolve(), path.resolve()]
+    if named := [f"{address} {server.host}\n" for server in servers if server.named for address in server.addresses]:
+        hosts = folders.base / "hosts"  # no name server is in reach
+        hosts.write_bytes("".join(named).encode() + _HOSTS.read_bytes())
+        args += ["--ro-bind", hosts.resolve(), _HOSTS.resolve()]
     args += ["--tmpfs", folders.base, "--bind", folders.scratch.resolve(), folders.scratch]
     args += ["--remount-ro", folders.base, "--remount-ro", _RUN, "--remount-ro", "/dev", "--chdir", "/", "--"]
     return [str(arg) for arg in args]

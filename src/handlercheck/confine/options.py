@@ -12,6 +12,10 @@ class Confinement:
     name: str
     unenforced: list[str] = field(default_factory=list)
     """What this machine cannot keep a subject from doing, one sentence each."""
+    gated: bool = True
+    """Whether the supervisor can vet system calls."""
+    keeps_root: bool = False
+    """Whether the subject has uid 0, because the suite does and cannot give it another."""
 
 
 @dataclass(frozen=True)

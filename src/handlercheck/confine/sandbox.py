@@ -20,6 +20,7 @@ from .child import Child
 from .inside import wire
 from .options import Caps, Confinement, Holes
 from .scratch import Folders
+from .servers import Server, relay
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.supervisor import main; main()"
 
@@ -34,6 +35,7 @@ class Sandbox:
         self._mounted = confinement.name == "bubblewrap"
         self._lock = threading.Lock()
         self._cleanup = contextlib.ExitStack()
+        self._last_words = ""
 
     def __enter__(self) -> Self:
         try:
@@ -50,39 +52,67 @@ class Sandbox:
         self._cleanup.close()
 
     def _start(self) -> None:
-        folders = Folders.create(mounted=self._mounted, size=self.caps.scratch_bytes)
-        self._cleanup.callback(folders.remove)
-        self.scratch = folders.scratch
+        servers = [Server.resolve(text) for text in self.holes.connect]
+        if servers and self._mounted and not self.confinement.gated:
+            raise Unusable("[subject] connect needs seccomp notifications, which this machine refuses; use a container")
+        for path in self.holes.writable:
+            _provide(path)
+        self._folders = Folders.create(mounted=self._mounted, size=self.caps.scratch_bytes)
+        self._cleanup.callback(self._folders.remove)
+        self.scratch = self._folders.scratch
         self.home = self.scratch / "home"
         self.tmp = self.scratch / "tmp"
         self._resources = self._cleanup.enter_context(contextlib.ExitStack())
-        wrapper = bubblewrap.command(folders, self.holes) if self._mounted else []
+        self._launch(bubblewrap.command(self._folders, self.holes, servers) if self._mounted else [])
+        self._configure()
+        for server in servers:
+            via = self._resources.enter_context(relay(self.listen(), server)) if self._mounted else None
+            self._ask("admit", endpoints=server.endpoints(resolver=not self._mounted), via=via)
+
+    def _launch(self, wrapper: list[str]) -> None:
         self._control, theirs = wire.pair()
         self._resources.enter_context(self._control)
         with theirs:
             self._launcher = subprocess.Popen(
                 [*wrapper, os.path.realpath(sys.executable), "-IS", "-c", _BOOT, str(Path(__file__).resolve().parent)],
                 stdin=theirs,
-                stdout=folders.leash,
+                stdout=self._folders.leash,
                 stderr=subprocess.PIPE,
                 env={"PATH": _search_path(), "LANG": "C.UTF-8"},
                 cwd="/",
                 start_new_session=True,  # Ctrl-C is for the suite, which then closes the sandbox
             )
         self._cleanup.callback(self._stop)
-        self._ask(
-            "start",
-            confinement=self.confinement.name,
-            scratch=str(self.scratch),
-            folders=[str(self.home), str(self.tmp)],
-            mirrors=bubblewrap.mirrors() if self._mounted else {},
-            caps=dataclasses.asdict(self.caps),
-        )
+
+    def _configure(self) -> None:
+        writable = [self.scratch, *self.holes.writable]
+        with contextlib.ExitStack() as stack:
+            fds, vetted = [], ["network"]
+            if self.confinement.name == "landlock":
+                from . import landlock
+
+                fds = [stack.enter_context(landlock.ruleset(writable, self.holes.sockets)).fileno()]
+                vetted += landlock.left_open()
+            self._ask(
+                "start",
+                fds,
+                confinement=self.confinement.name,
+                keeps_root=self.confinement.keeps_root,
+                vetted=vetted if self.confinement.gated else [],
+                folders=[str(self.scratch), str(self.home), str(self.tmp)],
+                mirrors=bubblewrap.mirrors() if self._mounted else {},
+                writable=[os.path.realpath(path) for path in writable],
+                sockets=[os.path.realpath(path) for path in self.holes.sockets],
+                caps=dataclasses.asdict(self.caps),
+            )
         self._supervisor = psutil.Process(wire.sender_pid(self._control))
 
     def _stop(self) -> str:
-        self._control.shutdown(socket.SHUT_RDWR)
-        return self._launcher.communicate()[1].decode(errors="replace").strip()
+        """End the supervisor, which first kills everything, and return its last words."""
+        if self._launcher.returncode is None:
+            self._control.shutdown(socket.SHUT_RDWR)
+            self._last_words = self._launcher.communicate()[1].decode(errors="replace").strip()
+        return self._last_words
 
     def _ask(self, verb: str, fds: Sequence[int] = (), **arguments: object) -> tuple[Any, list[int]]:
         with self._lock:
@@ -148,8 +178,18 @@ class Sandbox:
         return breach
 
     def kill_all(self) -> None:
-        """End every spawned process and clear `breach`. The sandbox stays usable."""
-        self._ask("kill_all")
+        """End every spawned process and clear `breach`. A scratch that is over its cap is emptied."""
+        if self._ask("kill_all")[0]:
+            self._folders.empty()
+        self._ask("reset")
+
+
+def _provide(hole: Path) -> None:
+    try:
+        if not hole.exists():
+            hole.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Unusable(f"[subject] writable: cannot create {hole}: {error.strerror}") from None
 
 
 def _search_path() -> str:

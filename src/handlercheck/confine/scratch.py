@@ -104,6 +104,13 @@ class Folders:
         """What backs the sandbox's own copy of a shared temporary folder."""
         return self.base / "private" / shared.relative_to("/")
 
+    def empty(self) -> None:
+        for folder in (self.scratch, *map(self.private, SHARED_TEMP)):
+            unlock_tree(folder)
+            for entry in folder.glob("*"):
+                if entry.name != self.base.name:  # removing a mount point would unmount it inside
+                    remove_tree(entry)
+
     def remove(self) -> None:
         remove_tree(self.base.resolve())
         self.base.unlink(missing_ok=True)

@@ -1,7 +1,12 @@
 """The processes below the supervisor. It is their subreaper, so none can leave the tree."""
 
+from __future__ import annotations
+
 import os
 import signal
+from contextlib import suppress
+
+_PAGE = os.sysconf("SC_PAGE_SIZE")
 
 
 def read_proc(path: str) -> bytes:
@@ -16,24 +21,67 @@ def read_proc(path: str) -> bytes:
         return b""
 
 
-def _parent(pid: int) -> int:
-    fields = read_proc(f"{pid}/stat").rpartition(b")")[2].split()
-    return int(fields[1]) if fields else 0
+def proc_field(path: str, name: bytes) -> int:
+    """The number on a `name: number` line; 0 if there is none."""
+    words = read_proc(path).partition(b"\n%s:" % name)[2].split(None, 1)
+    return int(words[0]) if words else 0
 
 
-def members() -> list[int]:
-    children: dict[int, list[int]] = {}
-    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
-        children.setdefault(_parent(pid), []).append(pid)
-    found = children.pop(os.getpid(), [])
-    for pid in found:
-        found += children.pop(pid, [])
-    return found
+class Member:
+    def __init__(self, pid: int, fields: list[bytes]) -> None:
+        """`fields` are those of /proc/PID/stat that follow the name."""
+        self.pid = pid
+        self.zombie = fields[0] == b"Z"
+        self.parent = int(fields[1])
+        self.group = int(fields[2])
+        self.threads = int(fields[17])
+        self.resident_bytes = int(fields[21]) * _PAGE
 
 
-def kill_members() -> None:
-    for pid in members():
-        try:
-            os.kill(pid, signal.SIGKILL)
-        except ProcessLookupError:
-            continue
+class Tree:
+    def __init__(self, own_namespace: bool) -> None:
+        self._own_namespace = own_namespace
+        self._outsiders: set[int] = set()  # remembered, so that a look costs little on a busy host
+
+    def members(self) -> list[Member]:
+        me = os.getpid()
+        pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {me}
+        self._outsiders &= pids
+        children: dict[int, list[Member]] = {}
+        for pid in sorted(pids - self._outsiders):
+            if fields := read_proc(f"{pid}/stat").rpartition(b")")[2].split():
+                member = Member(pid, fields)
+                if member.parent in self._outsiders or (member.parent == 0 and fields[0] not in b"XZ"):
+                    self._outsiders.add(pid)
+                else:
+                    children.setdefault(member.parent, []).append(member)
+        found = children.pop(me, [])
+        for member in found:
+            found += children.pop(member.pid, [])
+        return found
+
+    def forget(self) -> None:
+        """Look at every process afresh: an outsider's pid may have been reused since the last look."""
+        self._outsiders.clear()
+
+    def open_files(self) -> list[os.stat_result]:
+        found = []
+        for member in self.members():
+            with suppress(OSError), os.scandir(f"/proc/{member.pid}/fd") as entries:
+                for entry in entries:
+                    with suppress(OSError):
+                        found.append(entry.stat())
+        return found
+
+    def kill(self) -> None:
+        """One sweep. A whole group dies at once, so a fork loop cannot outrun it."""
+        if self._own_namespace and os.getpid() == 1:
+            with suppress(ProcessLookupError):
+                os.kill(-1, signal.SIGKILL)
+            return
+        self.forget()
+        members = self.members()
+        groups = {-member.group for member in members if member.group > 1} - {-os.getpgrp()}
+        for target in (*groups, *(member.pid for member in members)):
+            with suppress(OSError):
+                os.kill(target, signal.SIGKILL)

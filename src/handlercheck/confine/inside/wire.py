@@ -31,13 +31,17 @@ def send(channel: socket.socket, message: Any, fds: Sequence[int] = ()) -> None:
     channel.sendall(body)
 
 
+def receive_with_fds(channel: socket.socket, size: int) -> tuple[bytes, list[int]]:
+    room = socket.CMSG_SPACE(_CREDENTIALS.size) + socket.CMSG_SPACE(4 * _MAX_FDS)
+    data, extras, _, _ = channel.recvmsg(size, room, socket.MSG_CMSG_CLOEXEC)
+    return data, [fd for _, kind, fds in extras if kind == socket.SCM_RIGHTS for fd in memoryview(fds).cast("i")]
+
+
 def receive(channel: socket.socket) -> tuple[Any, list[int]]:
     """Raises EOFError when the other side is gone."""
-    room = socket.CMSG_SPACE(_CREDENTIALS.size) + socket.CMSG_SPACE(4 * _MAX_FDS)
-    header, extras, _, _ = channel.recvmsg(_LENGTH.size, room, socket.MSG_CMSG_CLOEXEC)
+    header, fds = receive_with_fds(channel, _LENGTH.size)
     if not header:
         raise EOFError
-    fds = [fd for _, kind, data in extras if kind == socket.SCM_RIGHTS for fd in memoryview(data).cast("i")]
     (length,) = _LENGTH.unpack(header)
     body = b""
     while len(body) < length and (chunk := channel.recv(length - len(body))):
