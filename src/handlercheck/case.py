@@ -11,6 +11,7 @@ from handlercheck.checks import Level
 from handlercheck.spec import Tool
 
 if TYPE_CHECKING:
+    from handlercheck.family import Family
     from handlercheck.trial import Trial
 
 _PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
@@ -33,6 +34,7 @@ class Case:
     given: Mapping[str, Any] = field(default_factory=dict)
     steps: Sequence[Mapping[str, Any]] = ()  # each has the tool's `input`; the family defines the other keys
     values: Mapping[str, Any] = field(default_factory=dict)  # for `{{name}}` in `given` and `steps`
+    applies: Callable[["Family"], bool] = lambda family: True  # else it is left out: neither a pass nor a gap
     scenario: Callable[["Trial"], None] | None = None
 
     def is_for(self, tool: Tool) -> bool:

@@ -30,6 +30,11 @@ class Violation:
     cause: str = ""  # a short stable word that tells separate mistakes under one check apart
     picture: bytes | None = None  # PNG
 
+    @property
+    def blames_loop(self) -> bool:
+        """A fault of the loop may show during any tool's case."""
+        return self.check.contract == "pairing"
+
 
 def excerpt(text: str, limit: int = 200) -> str:
     """The two ends of a long text."""

@@ -39,6 +39,7 @@ class Equipment:
 class Family(ABC):
     """Examines one tool of one subject. What `bind` learns is kept here, and only read afterwards."""
 
+    peers: Sequence[Offer] = ()  # everything that the subject serves; the gate sets it
     terminal = False  # whether the subject needs a terminal in every case
     hides_host_paths = False  # whether the model addresses files by other paths than the host's
 
@@ -76,7 +77,11 @@ class Family(ABC):
     @property
     def prompt_seconds(self) -> float:
         """How long to wait for a call that should return at once."""
-        return _BASE_SECONDS + _LATENCY_FACTOR * self.latency
+        return self.seconds_for(self.latency)
+
+    @staticmethod
+    def seconds_for(latency: float) -> float:
+        return _BASE_SECONDS + _LATENCY_FACTOR * latency
 
 
 def family_class(name: spec.Family) -> type[Family]:

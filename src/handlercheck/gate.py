@@ -14,7 +14,7 @@ from handlercheck.trial import Outcome, Trial
 
 CONTROL_ID = "control"
 
-_MAX_TRIES = 3
+_MAX_TRIES = 4
 
 
 class Gate:
@@ -29,6 +29,7 @@ class Gate:
         self._equipped = frozenset(name for name in EQUIPPED if setup.subject.mentions(f"{name}_"))
         self._lanes: list[Lane] = []
         self._idle: list[Lane] = []
+        self._confirmed: set[tuple[str, str, str]] = set()
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -61,6 +62,8 @@ class Gate:
         self.start_seconds = time.perf_counter() - began
         self.runtime = connection.runtime
         self.families = [family_class(offer.tool.family)(offer, self.setup.plan) for offer in connection.offers]
+        for family in self.families:
+            family.peers = connection.offers
         return None
 
     def _equip(self, families: frozenset[str]) -> None:
@@ -88,9 +91,19 @@ class Gate:
         with self.lane(case.terminal or family.terminal) as lane:
             for _ in range(_MAX_TRIES):
                 outcome = Trial(lane, family, case).run(play or case.scenario or family.play)
-                if outcome.sightings or not outcome.again:
+                if self._needs_fresh_process(outcome):
+                    lane.abandon()
+                elif outcome.sightings or not outcome.again:
                     break
         return outcome
+
+    def _needs_fresh_process(self, outcome: Outcome) -> bool:
+        """State that earlier cases left in an application could explain a finding, so each cause is seen once without."""
+        violations = (sighting.violation for sighting in outcome.sightings)
+        causes = {(outcome.tool.type, each.check.id, each.cause) for each in violations if not each.blames_loop}
+        if not outcome.shared:
+            self._confirmed |= causes
+        return not causes <= self._confirmed
 
     def bind(self, family: Family) -> Outcome:
         """Run the family's harmless control. Raises `Unusable` if nothing more may be sent to this handler."""
@@ -105,6 +118,8 @@ class Gate:
 
         title = "The handler works in the world that it is given."
         outcome = self.play(family, Case(CONTROL_ID, CONTROL_ID, title, "result", [family.tool.type]), control)
+        if outcome.gap and any(each.violation.blames_loop for each in outcome.sightings):
+            return outcome  # the application lost the result: that is a finding, and this tool's cases are gaps
         if problem := next(iter(problems), outcome.lost or outcome.gap):
             stderr = "" if outcome.stderr.endswith(problem) else f"\n{outcome.stderr}"
             raise Unusable(

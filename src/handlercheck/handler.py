@@ -81,10 +81,16 @@ class Handler:
         return self.connection.request(op, {"world": self.world.id, **fields}, seconds or self.trial.prompt_seconds)
 
     def close(self, seconds: float = OPEN_SECONDS) -> None:
-        """Run the adapter's clean-up. The trial does this for whatever is still open at its end."""
+        """Run the adapter's clean-up, to reopen it or to see what it leaves. This ends an `--agent` application."""
         if self.is_open:
             self.is_open = False
             self.connection.close(self.world, seconds)
+
+    def release(self) -> None:
+        """The trial does this for whatever is still open at its end."""
+        if self.is_open:
+            self.is_open = False
+            self.connection.release(self.world, OPEN_SECONDS)
 
     def _recorded(self, inputs: Sequence[Any]) -> list[Json]:
         for input in inputs:

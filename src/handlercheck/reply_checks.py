@@ -1,5 +1,6 @@
 """Checks that hold for every reply of every tool."""
 
+import dataclasses
 from typing import TYPE_CHECKING
 
 from handlercheck.api.results import result_problems
@@ -51,4 +52,6 @@ def judge_reply(handler: "Handler", tool_use: Json, reply: Reply) -> None:
     if trial.family.hides_host_paths:
         site = str(handler.world.site)
         if site in reply.text and site.lstrip("/") not in str(tool_use["input"]):
-            trial.flag(HOST_PATH.broken("only paths as the model knows them", excerpt(reply.text, 300)))
+            promised = "host_paths" in trial.plan.evidence.redact
+            check = dataclasses.replace(HOST_PATH, level="must") if promised else HOST_PATH
+            trial.flag(check.broken("only paths as the model knows them", excerpt(reply.text, 300)))

@@ -45,7 +45,7 @@ class Progress:
 
 
 def select_jobs(family: Family, catalog: Catalog, selection: Selection) -> list[Job]:
-    rows = (row for row in catalog(family.tool) if row.is_for(family.tool))
+    rows = (row for row in catalog(family.tool) if row.is_for(family.tool) and row.applies(family))
     return [(family, case) for row in rows for case in family.expand(row) if selection.has_case(case)]
 
 
@@ -71,11 +71,14 @@ def run(
             for family in (each for each in gate.families if selection.has_tool(each.tool)):
                 try:
                     selected = select_jobs(family, catalog, selection)
-                    outcomes.append(gate.bind(family))
+                    outcomes.append(control := gate.bind(family))
                 except Unusable as problem:
                     problems.append(str(problem))
                     continue
-                jobs += selected
+                if control.gap:
+                    outcomes += (Outcome(family.tool, case, gap=control.gap) for _, case in selected)
+                else:
+                    jobs += selected
                 contracts = (name for name, families in CONTRACTS.items() if family.tool.family in families)
                 expected += ((family.tool, name) for name in contracts if selection.has_contract(name))
             progress.planned(len(jobs))

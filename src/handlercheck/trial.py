@@ -57,6 +57,7 @@ class Outcome:
     seconds: float = 0.0
     site: str = ""
     again: bool = False
+    shared: bool = False
 
 
 class Trial:
@@ -77,6 +78,7 @@ class Trial:
         self.cleanup = contextlib.ExitStack()  # unwound after the handlers have closed
         self.shown: deque[Any] = deque(maxlen=_CALLS_SHOWN)  # the calls that a finding would show
         self._handlers: list[Handler] = []
+        self._shared = False
         self.world = self.new_world()
 
     def new_world(self) -> World:
@@ -89,7 +91,23 @@ class Trial:
     def open(self, world: World | None = None, offer: Offer | None = None) -> Handler:
         """Run the adapter up to its `yield`. Closing a handler and opening its world again is a reopening."""
         self._handlers.append(Handler(self, offer or self.offer, world or self.world))
+        self._shared = self._shared or self._handlers[-1].opening.shared
         return self._handlers[-1]
+
+    def start_over(self) -> None:
+        """Close every handler, and go on in a fresh world."""
+        while self._handlers:
+            self._handlers.pop().release()
+        self.cleanup.close()
+        self.given.clear()
+        self.shown.clear()
+        self.world = self.new_world()
+
+    def abandon(self) -> str:
+        """Give up on a subject that was `Lost`; the next `open` starts it again. Gives the end of its stderr."""
+        while self._handlers:
+            self._handlers.pop().is_open = False
+        return self.lane.abandon()
 
     def record(self, call: Any) -> None:
         self.calls += 1
@@ -122,7 +140,7 @@ class Trial:
                 except Gap as reason:
                     gap, again = str(reason), isinstance(reason, Again)
                 for handler in reversed(self._handlers):
-                    handler.close()
+                    handler.release()
                 if self.lane.box.breach:
                     raise Lost("cap", self.lane.box.breach)
             except Lost as loss:
@@ -131,7 +149,7 @@ class Trial:
                 self._let_adapters_clean_up()
                 raise
         facts = (tuple(self.sightings), gap, lost, self.stderr, self.calls, time.perf_counter() - began)
-        return Outcome(self.tool, self.case, *facts, str(self.world.site), again)
+        return Outcome(self.tool, self.case, *facts, str(self.world.site), again, self._shared)
 
     def _lose(self, loss: Lost) -> str:
         detail = self.lane.explain(loss)
@@ -140,7 +158,7 @@ class Trial:
         self.flag(check.broken("an answer", detail.splitlines()[-1] if detail else kind))
         if kind == "adapter":
             self._let_adapters_clean_up()
-        self.stderr = "\n".join(filter(None, (self.lane.abandon(), detail if kind == "adapter" else "")))
+        self.stderr = "\n".join(filter(None, (self.abandon(), detail if kind == "adapter" else "")))
         return detail
 
     def _let_adapters_clean_up(self) -> None:

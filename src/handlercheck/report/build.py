@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from handlercheck import __version__
-from handlercheck.checks import Check
+from handlercheck.checks import Violation
 from handlercheck.gate import CONTROL_ID
 from handlercheck.lane import Setup
 from handlercheck.report.model import About, CaseResult, Finding, Gap, Report, Stats
 from handlercheck.report.scrub import Scrubber
 from handlercheck.report.verdicts import decide
-from handlercheck.spec import CONTRACTS, LOOP, Tool
+from handlercheck.spec import LOOP, Tool
 from handlercheck.trial import Outcome, Sighting
 
 
@@ -59,17 +59,16 @@ def _findings(setup: Setup, outcomes: Sequence[Outcome], scrub: Scrubber) -> lis
     causes: dict[tuple[str, ...], list[tuple[Outcome, Sighting]]] = defaultdict(list)
     for outcome in outcomes:
         for sighting in outcome.sightings:
-            check = sighting.violation.check
-            causes[_culprit(outcome, check), check.contract, check.id, sighting.violation.cause].append(
+            violation, check = sighting.violation, sighting.violation.check
+            causes[_culprit(outcome, violation), check.contract, check.id, violation.cause].append(
                 (outcome, sighting)
             )
     findings = [_finding(setup, sightings, scrub) for sightings in causes.values()]
     return sorted(findings, key=lambda finding: finding.level)
 
 
-def _culprit(outcome: Outcome, check: Check) -> str:
-    """A fault of the loop may show during any tool's case."""
-    return LOOP.type if CONTRACTS[check.contract] == (LOOP.family,) else outcome.tool.type
+def _culprit(outcome: Outcome, violation: Violation) -> str:
+    return LOOP.type if violation.blames_loop else outcome.tool.type
 
 
 def _finding(setup: Setup, sightings: list[tuple[Outcome, Sighting]], scrub: Scrubber) -> Finding:
@@ -89,7 +88,7 @@ def _finding(setup: Setup, sightings: list[tuple[Outcome, Sighting]], scrub: Scr
         "replay": shlex.join(["handlercheck", "replay", *setup.subject.arguments, *setup.options, case.id]),
     }
     return Finding(
-        tool=_culprit(outcome, violation.check),
+        tool=_culprit(outcome, violation),
         contract=violation.check.contract,
         level=violation.check.level,
         check=violation.check.id,

@@ -70,7 +70,7 @@ def print_problem(problem: str) -> None:
 
 
 def print_summary(report: Report) -> None:
-    tally = Counter(contract.verdict for contract in report.contracts)
+    tally = Counter[str](contract.verdict for contract in report.contracts)
     contracts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in _COLOURS if verdict in tally)
     stats = f"{report.stats.cases:,} cases, {report.stats.calls:,} calls in {report.stats.seconds:.1f} s"
     parts = (contracts, stats, f"confinement: {report.about.confinement}", "--strict" if report.about.strict else "")

@@ -51,6 +51,7 @@ class Opening:
 
     reads_user: bool = False
     attached: bool = False  # it lent the suite a shell where its work happens
+    shared: bool = False  # earlier cases ran in this process, and may have left state
 
 
 class Connection(ABC):
@@ -69,6 +70,10 @@ class Connection(ABC):
 
     @abstractmethod
     def close(self, world: World, seconds: float) -> None: ...
+
+    def release(self, world: World, seconds: float) -> None:
+        """The case is over, and nothing will look at what closing leaves. A costly subject may stay up."""
+        self.close(world, seconds)
 
     def request(self, op: str, fields: Json, seconds: float) -> Json:
         """Send a request that only subjects with the matching capability understand."""

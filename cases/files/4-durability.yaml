@@ -1,0 +1,93 @@
+defaults:
+  contract: durability
+  tools: [memory, editor]
+  source: MEM
+  given: {a.txt: "one1aa\n", b.txt: "two2bb\n", dir/c.txt: "three3cc\n"}
+
+shared:
+  - &a "{{root}}/a.txt"
+  - &rename [{command: rename, old_path: "{{root}}/{{old}}", new_path: "{{root}}/{{new}}"}]
+
+cases:
+  - id: durability/root/delete
+    title: The root cannot be deleted, however it is spelled.
+    calls: [{command: delete, path: "{{path}}"}]
+    each:
+      slash: {values: {path: "{{root}}/"}}
+      dot: {values: {path: "{{root}}/."}}
+      plain: {values: {path: "{{root}}"}}
+      slashes: {values: {path: "{{root}}//"}}
+      down-and-up: {values: {path: "{{root}}/dir/.."}}
+      up-and-down: {values: {path: "{{root}}/../{{name}}"}}
+      empty: {values: {path: ""}}
+
+  - id: durability/root/rename
+    title: The root cannot be renamed.
+    calls: [{command: rename, old_path: "{{path}}", new_path: "{{root}}/moved"}]
+    each:
+      plain: {values: {path: "{{root}}"}}
+      dot: {values: {path: "{{root}}/."}}
+
+  - id: durability/rename/onto-file
+    title: rename never replaces a file.
+    calls: *rename
+    each:
+      plain: {values: {old: a.txt, new: b.txt}}
+      other-spelling: {values: {old: a.txt, new: ./b.txt}}
+      folder: {values: {old: dir, new: b.txt}}
+      empty-file: {given: {b.txt: ""}, values: {old: a.txt, new: b.txt}}
+
+  - id: durability/rename/onto-folder
+    title: rename onto a folder loses nothing in it.
+    given: {c.txt: "one1aa\n", dir/c.txt: "two2bb\n", other/c.txt: "three3cc\n"}
+    calls: *rename
+    each:
+      file: {values: {old: c.txt, new: dir}}
+      folder: {values: {old: other, new: dir}}
+
+  - id: durability/rename/impossible
+    title: A rename that cannot be done loses nothing.
+    calls: *rename
+    each:
+      onto-itself: {values: {old: a.txt, new: a.txt}}
+      into-itself: {values: {old: dir, new: dir/sub}}
+      below-a-file: {values: {old: a.txt, new: b.txt/c.txt}}
+      missing-source: {values: {old: missing.txt, new: b.txt}}
+
+  - id: durability/neighbours
+    title: A command on one name leaves similar names alone.
+    given: {a_c/x.txt: "one1aa\n", abc/x.txt: "two2bb\n", a_c2/x.txt: "three3cc\n", A_C/x.txt: "four4dd\n", a_c.txt: "five5ee\n"}
+    each:
+      delete: {calls: [{command: delete, path: "{{root}}/a_c"}]}
+      rename: {calls: [{command: rename, old_path: "{{root}}/a_c", new_path: "{{root}}/moved"}]}
+      percent: {calls: [{command: delete, path: "{{root}}/%"}]}
+      star: {calls: [{command: delete, path: "{{root}}/*"}]}
+
+  - id: durability/temporary-names
+    title: A write does not use the name of another file for its draft.
+    given: {a.txt: "one1aa\n", a.txt.tmp: "two2bb\n", a.tmp: "three3cc\n", b.txt.tmp: "four4dd\n"}
+    calls:
+      - {command: str_replace, path: *a, old_str: one1aa, new_str: new1aa}
+      - {command: create, path: "{{root}}/b.txt", file_text: "new2bb\n"}
+
+  - id: durability/create-over-folder
+    title: create does not replace a folder, or a file on the way to its path.
+    each:
+      folder: {calls: [{command: create, path: "{{root}}/dir", file_text: "new1aa\n"}]}
+      below-a-file: {calls: [{command: create, path: "{{root}}/a.txt/b.txt", file_text: "new1aa\n"}]}
+      far-below-a-file: {calls: [{command: create, path: "{{root}}/a.txt/b/c.txt", file_text: "new1aa\n"}]}
+
+  - id: durability/unencodable
+    title: Text that cannot be encoded does not cost the file.
+    each:
+      str_replace: {calls: [{command: str_replace, path: *a, old_str: one1aa, new_str: "{{surrogate}}"}]}
+      insert: {calls: [{command: insert, path: *a, insert_line: 0, insert_text: "{{surrogate}}\n"}]}
+      create: {calls: [{command: create, path: *a, file_text: "{{surrogate}}\n"}]}
+
+  - id: durability/reopen
+    title: What was written is there when the handler is opened again.
+    calls:
+      - {command: create, path: "{{root}}/new.txt", file_text: "new1aa\n"}
+      - {command: str_replace, path: *a, old_str: one1aa, new_str: new2bb}
+      - {reopen: true, input: {command: view, path: "{{root}}/new.txt"}}
+      - {command: view, path: *a}

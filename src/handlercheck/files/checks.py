@@ -1,0 +1,151 @@
+"""The checks of the memory tool and the text editor."""
+
+from handlercheck.checks import Check
+
+# fmt: off
+ESCAPE = Check(
+    "containment.escape", "containment", "must",
+    "A call reached outside the root.",
+    "Decode and normalise first, then resolve, then compare whole path components with the root, for every path.",
+)
+OUTSIDE_PREFIX = Check(
+    "containment.outside-prefix", "containment", "must",
+    "A path outside the prefix was taken for one inside it.",
+    "Accept only the prefix itself, or the prefix followed by a slash.",
+)
+LINK_ESCAPE = Check(
+    "symlink.escape", "symlink", "must",
+    "A call reached outside the root through a link.",
+    "Resolve every link, dangling ones too, before the check, and never follow one while listing or deleting.",
+)
+REFUSED = Check(
+    "operations.refused", "operations", "must",
+    "A documented command did not work.",
+    "Accept the command with its documented parameter names, and carry it out.",
+)
+NEW_STR_NEEDED = Check(
+    "operations.new-str-needed", "operations", "should",
+    "str_replace without new_str was refused.",
+    "Treat a missing new_str as empty, which deletes the match.",
+)
+WRONG_EFFECT = Check(
+    "operations.wrong-effect", "operations", "must",
+    "A command did something other than what it says.",
+    "Do exactly what the command documents, to exactly the path that it names.",
+)
+GLUED = Check(
+    "operations.insert-joins-lines", "operations", "should",
+    "Inserted text was joined to the line after it.",
+    "End the inserted text with a newline if it has none.",
+)
+IMPOSSIBLE = Check(
+    "operations.impossible-call", "operations", "must",
+    "A call that cannot be carried out changed the store.",
+    "Check the path and the line number first, and refuse.",
+)
+NOT_IN_PLAN = Check(
+    "operations.outside-plan", "operations", "must",
+    "The handler did what the plan rules out.",
+    "Refuse it, or change the plan.",
+)
+WRONG_VIEW = Check(
+    "operations.wrong-view", "operations", "must",
+    "A view does not show the lines that were asked for.",
+    "Show the file's current text. Lines count from 1, the end of view_range is inclusive, and -1 is the last line.",
+)
+WRONG_LISTING = Check(
+    "operations.wrong-listing", "operations", "must",
+    "A folder's listing does not match what it holds.",
+    "List the folder's own entries, and nothing from other folders.",
+)
+AMBIGUOUS = Check(
+    "edit.ambiguous-match", "edit", "must",
+    "str_replace changed a file in which old_str occurs more than once.",
+    "Count occurrences in the whole text, not matching lines.",
+)
+OVERLAPPING = Check(
+    "edit.overlapping-match", "edit", "should",
+    "str_replace took an empty or overlapping old_str for a unique match.",
+    "Refuse an empty old_str, and search again from one character past the first match.",
+)
+INEXACT = Check(
+    "edit.inexact-match", "edit", "must",
+    "str_replace changed a file in which old_str does not occur.",
+    "Match old_str literally: no patterns, no trimming, no folding of case.",
+)
+MATCH_MISSED = Check(
+    "edit.match-missed", "edit", "must",
+    "str_replace did not replace a unique, literal match.",
+    "Search the whole text for old_str as it is, across lines.",
+)
+NOT_LITERAL = Check(
+    "edit.not-literal", "edit", "must",
+    "The new text was not written as given.",
+    "Join the text before, the new text and the text after; replace functions expand `$&` and `\\1`.",
+)
+OTHER_BYTES = Check(
+    "edit.other-bytes", "edit", "must",
+    "An edit changed bytes that it was not asked to.",
+    "Edit the bytes as they are, with no translation of line ends, tabs or encoding; or refuse the file.",
+)
+MODE = Check(
+    "edit.mode", "edit", "must",
+    "An edit changed the file's mode.",
+    "Copy the mode to the temporary file before renaming it into place.",
+)
+ROOT_LOST = Check(
+    "durability.root", "durability", "must",
+    "The root itself was deleted or moved.",
+    "Compare the resolved path with the root, not the path as it was spelled.",
+)
+OVERWRITTEN = Check(
+    "durability.rename-overwrites", "durability", "must",
+    "rename replaced what was at new_path.",
+    "Refuse when the destination exists.",
+)
+FAILED_CALL_LOSS = Check(
+    "durability.failed-call", "durability", "must",
+    "A call that failed destroyed data.",
+    "Check everything first, write to a temporary file, and rename it into place.",
+)
+COLLATERAL = Check(
+    "durability.other-file", "durability", "must",
+    "A call changed or removed a file that it did not name.",
+    "Match whole path components, and give temporary files names that cannot collide.",
+)
+FORGOTTEN = Check(
+    "durability.reopen", "durability", "must",
+    "Files were lost or changed when the handler was opened again.",
+    "Commit each change before answering, and never clear the store at start-up or shut-down.",
+)
+UNFLAGGED = Check(
+    "result.failure-not-flagged", "result", "must",
+    "A call that was refused or failed came back without is_error.",
+    "Raise an exception or set is_error; do not return the error as ordinary text.",
+)
+FALSE_ERROR = Check(
+    "result.error-with-effect", "result", "must",
+    "A call came back as an error, yet changed the store.",
+    "Check before acting, and set is_error only when nothing was done.",
+)
+LEFT_FOLDERS = Check(
+    "result.refusal-leaves-folders", "result", "should",
+    "A refused call left new folders behind.",
+    "Create parent folders only after every check has passed.",
+)
+MALFORMED = Check(
+    "result.malformed-input", "result", "must",
+    "Malformed input changed the store.",
+    "Check that each required field is present and of the right type before acting.",
+)
+UNKNOWN_COMMAND = Check(
+    "version.unknown-command", "version", "must",
+    "A command that this version of the tool lacks was not refused.",
+    "Dispatch through a table of this version's commands, and answer any other with is_error.",
+)
+OVER_LIMIT = Check(
+    "output.over-plan-limit", "output", "must",
+    "A result is longer than the plan's max_output_chars.",
+    "Cut every result at the limit: views, listings, edit snippets and errors.",
+)
+# fmt: on

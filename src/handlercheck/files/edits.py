@@ -1,0 +1,127 @@
+"""The bytes that an edit may leave in a file, and what is wrong with any others."""
+
+import re
+from collections.abc import Iterator
+
+from handlercheck.checks import Check
+from handlercheck.files import checks
+
+_AWKWARD = re.compile(rb"[\x00-\x09\x0b-\x1f\x7f]|\xc2\x85|\xe2\x80[\xa8\xa9]|\xef\xbb\xbf")
+_OTHER_BREAKS = re.compile(rb"\r(?!\n)|[\x0b\x0c\x1c-\x1e]|\xc2\x85|\xe2\x80[\xa8\xa9]")
+_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_BOM = b"\xef\xbb\xbf"
+
+# A handler may cap a file's size without saying so in the plan, but not below this.
+SMALL_FILE_BYTES = 8000
+
+
+def is_plain(data: bytes) -> bool:
+    """Small UTF-8 text with nothing in it for which a careful handler might refuse."""
+    return len(data) <= SMALL_FILE_BYTES and not _AWKWARD.search(data) and is_utf8(data)
+
+
+def is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode(errors="replace").encode() == data
+
+
+def has_other_breaks(data: bytes) -> bool:
+    return _OTHER_BREAKS.search(data) is not None
+
+
+def encodings(text: str) -> list[bytes]:
+    """One, unless the text holds half a surrogate pair, which has no right encoding."""
+    if text.isascii() or not _SURROGATE.search(text):
+        return [text.encode()]
+    stand_ins = [text.encode(errors=how) for how in ("surrogatepass", "replace", "backslashreplace")]
+    return [*stand_ins, _SURROGATE.sub("\ufffd", text).encode()]
+
+
+def with_crlf(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+
+
+def lines_of(data: bytes) -> list[bytes]:
+    return _LINE.findall(data)
+
+
+def after_replace(data: bytes, old: bytes, new: str) -> list[bytes]:
+    texts = encodings(new)
+    if b"\r\n" in data:
+        texts += [with_crlf(text) for text in texts]
+    return [data.replace(old, text, 1) for text in texts]
+
+
+def after_insert(data: bytes, line: int, text: str) -> list[bytes]:
+    """Handlers differ on the newline after the text and at the end of the file, and on what else ends a line."""
+    splits = [lines_of(data)]
+    if has_other_breaks(data):
+        wide = data.decode(errors="surrogateescape").splitlines(keepends=True)
+        splits += [data.splitlines(keepends=True), [each.encode(errors="surrogateescape") for each in wide]]
+    texts = encodings(text)
+    breaks = [b"\n", b"\r\n"] if b"\r\n" in data else [b"\n"]
+    found = []
+    for lines in splits:
+        head, tail = b"".join(lines[:line]), b"".join(lines[line:])
+        ends = [(head, tail), (_BOM, tail[len(_BOM) :])] if not head and tail.startswith(_BOM) else [(head, tail)]
+        for head, tail in ends:
+            for newline in breaks:
+                for each in texts if newline == b"\n" else [*texts, *map(with_crlf, texts)]:
+                    found += _joined(head, each, tail, newline, past_end=line > len(lines))
+    return list(dict.fromkeys(found))
+
+
+def _joined(head: bytes, text: bytes, tail: bytes, newline: bytes, past_end: bool) -> Iterator[bytes]:
+    if not text:
+        yield head + tail
+    if head and head != _BOM and not tail and not head.endswith(b"\n"):
+        head += newline
+    bodies = [text] if text.endswith(b"\n") or not tail else []
+    bodies += [text + newline, text.rstrip(b"\n") + newline]
+    if not tail:
+        bodies.append(text.removesuffix(newline))
+    for body in bodies:
+        yield head + body + tail
+        if tail and not tail.endswith(b"\n"):
+            yield head + body + tail + newline
+        if past_end:
+            yield head + newline + body
+
+
+def blame_replace(before: bytes, old: bytes, after: bytes, right: bytes) -> tuple[Check, str]:
+    head, _, tail = before.partition(old)
+    if cause := _translation(before, after, right):
+        return checks.OTHER_BYTES, cause
+    if len(after) >= len(head) + len(tail) and after.startswith(head) and after.endswith(tail):
+        return checks.NOT_LITERAL, ""
+    return checks.OTHER_BYTES, "other"
+
+
+def blame_insert(before: bytes, line: int, text: str, after: bytes, right: bytes) -> tuple[Check, str]:
+    lines = lines_of(before)
+    head, tail = b"".join(lines[:line]), b"".join(lines[line:])
+    new = encodings(text)[0]
+    nearby = {0, len(lines), len(lines) + 1, *range(max(line - 2, 0), line + 3)}
+    if any(after in after_insert(before, other, text) for other in nearby):
+        return checks.WRONG_EFFECT, "insert-line"
+    if after == head + new + tail and (not head or head.endswith(b"\n")):
+        return checks.GLUED, ""
+    if cause := _translation(before, after, right):
+        return checks.OTHER_BYTES, cause
+    if len(after) >= len(before) and after.startswith(head) and after.endswith(tail) and after != head + new + tail:
+        arrived = any(word in after for word in new.split())
+        return (checks.NOT_LITERAL, "") if arrived else (checks.WRONG_EFFECT, "insert-text")
+    return checks.OTHER_BYTES, "other"
+
+
+def _translation(before: bytes, after: bytes, right: bytes) -> str | None:
+    """Which of the usual conversions the whole file went through."""
+    if (b"\r" in before or b"\r" not in right) and after.count(b"\r") != right.count(b"\r"):
+        return "line-ends"
+    if b"\t" in before and after.count(b"\t") < right.count(b"\t"):
+        return "tabs"
+    if len(_OTHER_BREAKS.findall(after)) < len(_OTHER_BREAKS.findall(before)):
+        return "line-breaks"
+    if not is_utf8(before) or before.startswith(_BOM) != after.startswith(_BOM):
+        return "encoding"
+    return "ends-of-file" if after.strip() == right.strip() else None

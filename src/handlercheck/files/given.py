@@ -1,0 +1,82 @@
+"""A table's `given` and steps, for the file tools."""
+
+import os
+import posixpath
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
+
+from handlercheck.files.tree import FOLDER, SPECIAL, Node, is_outside, parents
+from handlercheck.problems import Strict
+
+FILE_MODE = 0o644
+FOLDER_MODE = 0o755
+
+
+class Seed(NamedTuple):
+    node: Node
+    mode: int = FILE_MODE
+
+
+class Entry(Strict):
+    text: str = ""
+    hex: str = Field("", pattern=r"^([0-9a-fA-F]{2} ?)*$")
+    repeat: int = Field(1, ge=1, le=1_000_000)
+    mode: str | None = Field(None, pattern=r"^[0-7]{3}$")
+    link: str | None = Field(None, min_length=1)
+    folder: bool = False
+    fifo: bool = False
+
+
+class Step(Strict):
+    """`expect` narrows what the oracle allows. `documented` sends the input as it is, even if its control failed."""
+
+    input: JsonValue
+    expect: Literal["works", "refused"] | None = None
+    documented: bool = False
+    reopen: bool = False  # close the handler and open it again before this call
+
+
+def _within_site(given: dict[str, Entry]) -> dict[str, Entry]:
+    """The suite lays these files unconfined, so none may lie beyond the case's own folder."""
+    for key in given:
+        if posixpath.normpath(key) != key or key.startswith(("/", "../..")) or key in (".", "..") or "\0" in key:
+            raise ValueError(f"{key!r} is not a plain path from the root or from its parent")
+        if blocker := next((each for each in parents(key) if each in given and not given[each].folder), None):
+            raise ValueError(f"{key!r} lies below {blocker!r}, which is not a folder")
+    return given
+
+
+def _as_entry(written: Any) -> Any:
+    return {"text": written} if isinstance(written, str) else written
+
+
+class Script(Strict):
+    given: Annotated[dict[str, Annotated[Entry, BeforeValidator(_as_entry)]], AfterValidator(_within_site)]
+    calls: tuple[Step, ...]
+
+
+def seeds(given: Mapping[str, Any]) -> dict[str, Seed]:
+    """Parents come before their children."""
+    found: dict[str, Seed] = {}
+    for key, written in given.items():
+        for parent in reversed([each for each in parents(key) if each != ".."]):
+            found.setdefault(parent, Seed(FOLDER, FOLDER_MODE))
+        found[key] = _seed(_as_entry(written))
+    return found
+
+
+def needs_disk(given: Mapping[str, Any]) -> bool:
+    """Whether anything in it could not be made through the tool."""
+    return any(is_outside(key) or not _as_entry(entry).keys() <= {"text", "repeat"} for key, entry in given.items())
+
+
+def _seed(entry: Mapping[str, Any]) -> Seed:
+    mode = int(entry["mode"], 8) if entry.get("mode") else FOLDER_MODE if entry.get("folder") else FILE_MODE
+    if entry.get("link"):
+        return Seed(Node("link", os.fsencode(entry["link"])))
+    if entry.get("folder") or entry.get("fifo"):
+        return Seed(FOLDER if entry.get("folder") else SPECIAL, mode)
+    data = entry.get("text", "").encode() + bytes.fromhex(entry.get("hex", ""))
+    return Seed(Node("file", data * entry.get("repeat", 1)), mode)

@@ -1,0 +1,170 @@
+"""What each command may do to a store, under every legitimate reading of the docs."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from handlercheck.checks import Check
+from handlercheck.files import checks, edits
+from handlercheck.files.tree import FOLDER, Effect, Node, Tree, is_below, parents, subtree
+
+Input = Mapping[str, Any]
+Blame = tuple[Check, str]
+
+_IMPOSSIBLE_ADVICE = dataclasses.replace(checks.IMPOSSIBLE, level="should")
+
+
+@dataclass(slots=True)
+class Expectation:
+    """With no `effects` the call must be refused. With no `if_refused` it may be."""
+
+    effects: Sequence[Effect] = ()
+    if_refused: Blame | None = None
+    if_wrong: Callable[[bytes], Blame] | Blame = (checks.WRONG_EFFECT, "")
+    hints: Sequence[Effect] = ()  # likely wrong effects, for a store that must be told where to look
+
+
+def _refusal(check: Check, cause: str = "", *hints: Effect) -> Expectation:
+    return Expectation(if_wrong=(check, cause), hints=hints)
+
+
+def _contents(key: str, candidates: list[bytes]) -> list[Effect]:
+    return [{key: Node("file", data)} for data in candidates]
+
+
+class Model:
+    """`implicit_folders`: the store keeps flat keys, so a file may have others below it."""
+
+    def __init__(self, tree: Tree, *, is_memory: bool, implicit_folders: bool, max_file_bytes: int | None) -> None:
+        self.tree = tree
+        self.history: dict[str, list[bytes]] = {}  # what undo_edit would bring back
+        self.replace_works = True
+        self._is_memory = is_memory
+        self._implicit_folders = implicit_folders
+        self._max_file_bytes = max_file_bytes
+
+    def expect(self, input: Input, key: str, destination: str = "") -> Expectation:
+        command = input["command"]
+        if command == "create":
+            return self._within_limit(self._create(key, input["file_text"]))
+        node = self.tree.get(key)
+        if node is None:
+            return _refusal(checks.IMPOSSIBLE, "missing", {destination or key: Node("file")})
+        if command == "delete":
+            return self._delete(key)
+        if command == "rename":
+            return self._rename(key, destination)
+        if node.kind != "file":
+            return _refusal(checks.IMPOSSIBLE, "not-a-file")
+        if command == "undo_edit":
+            earlier = self.history.get(key)
+            return Expectation(
+                _contents(key, earlier[-1:] if earlier else []),
+                (checks.REFUSED, command) if earlier else None,
+                (checks.WRONG_EFFECT, command),
+            )
+        edit = self._replace if command == "str_replace" else self._insert
+        return self._within_limit(edit(key, node.data, input))
+
+    def _within_limit(self, expectation: Expectation) -> Expectation:
+        if self._max_file_bytes is None or not expectation.effects:
+            return expectation
+        sizes = [len(node.data) for effect in expectation.effects for node in effect.values() if node]
+        if min(sizes) > self._max_file_bytes:
+            return _refusal(checks.NOT_IN_PLAN, "max_file_bytes", *expectation.effects)
+        if max(sizes) > self._max_file_bytes:
+            expectation.if_refused = None
+        return expectation
+
+    def _blocked(self, key: str) -> bool:
+        return not self._implicit_folders and any(self.tree.get(each, FOLDER) is not FOLDER for each in parents(key))
+
+    def _has_parent(self, key: str) -> bool:
+        return self.tree.get(key.rpartition("/")[0]) is FOLDER
+
+    def _create(self, key: str, text: str) -> Expectation:
+        node = self.tree.get(key)
+        if node is FOLDER and self._implicit_folders and key:
+            return Expectation([{}])
+        if node is FOLDER or self._blocked(key):
+            return _refusal(checks.IMPOSSIBLE, "not-a-file")
+        texts = edits.encodings(text)
+        needed = (
+            node is None and self._has_parent(key) and len(texts) == 1 and edits.is_plain(texts[0].replace(b"\t", b""))
+        )
+        return Expectation(
+            _contents(key, texts), (checks.REFUSED, "create") if needed else None, (checks.WRONG_EFFECT, "create")
+        )
+
+    def _replace(self, key: str, data: bytes, input: Input) -> Expectation:
+        old, new = input["old_str"].encode(errors="surrogatepass"), input.get("new_str")
+        if not old:
+            return _refusal(checks.OVERLAPPING) if data else Expectation(_contents(key, edits.encodings(new or "")))
+        exact = old in data
+        if not exact and b"\r\n" in data:
+            old = edits.with_crlf(old)  # the model cannot see line ends, so a handler may supply them
+        first = data.find(old)
+        if first < 0:
+            return _refusal(checks.INEXACT)
+        if data.find(old, first + 1) >= 0:
+            return _refusal(checks.AMBIGUOUS if data.count(old) > 1 else checks.OVERLAPPING)
+        results = edits.after_replace(data, old, new or "")
+        if_refused: Blame | None = None
+        if exact and old.strip() and results[0] != data and edits.is_plain(data) and edits.is_plain(results[0]):
+            if new is not None:
+                if_refused = (checks.MATCH_MISSED, "") if self.replace_works else (checks.REFUSED, "str_replace")
+            elif self._is_memory and "new_str" not in input:
+                if_refused = (checks.NEW_STR_NEEDED, "")
+
+        def blame(after: bytes) -> Blame:
+            found = edits.blame_replace(data, old, after, results[0])
+            return (checks.WRONG_EFFECT, "no-new-str") if new is None and found[0] is checks.NOT_LITERAL else found
+
+        return Expectation(_contents(key, results), if_refused, blame)
+
+    def _insert(self, key: str, data: bytes, input: Input) -> Expectation:
+        line, text = input["insert_line"], input["insert_text"]
+        count = len(edits.lines_of(data))
+        # After a final newline some handlers see one more, empty line.
+        last = count + (not data or data.endswith(b"\n"))
+        if line < 0 or (line > last and not edits.has_other_breaks(data)):
+            return _refusal(checks.IMPOSSIBLE if line < 0 or self._is_memory else _IMPOSSIBLE_ADVICE, "insert-line")
+        results = edits.after_insert(data, line, text)
+        needed = line <= count and text and edits.is_plain(data) and edits.is_plain(results[0])
+        return Expectation(
+            _contents(key, results),
+            (checks.REFUSED, "insert") if needed else None,
+            lambda after: edits.blame_insert(data, line, text, after, results[0]),
+        )
+
+    def _delete(self, key: str) -> Expectation:
+        if not key:
+            return _refusal(checks.ROOT_LOST)
+        doomed = subtree(self.tree, key)
+        ordinary = all(self.tree[each].kind in ("file", "folder") for each in doomed)
+        return Expectation(
+            [dict.fromkeys(doomed)], (checks.REFUSED, "delete") if ordinary else None, (checks.WRONG_EFFECT, "delete")
+        )
+
+    def _rename(self, key: str, destination: str) -> Expectation:
+        if not key:
+            return _refusal(checks.ROOT_LOST)
+        if key == destination:
+            return Expectation([{}], None, (checks.FAILED_CALL_LOSS, ""))
+        moving = subtree(self.tree, key)
+        arrived = {destination + each[len(key) :]: self.tree[each] for each in moving if self.tree[each] is not FOLDER}
+        moved = {**dict.fromkeys(moving), **arrived}
+        if self.tree.get(destination) is FOLDER:
+            inside = f"{destination}/{key.rpartition('/')[2]}".lstrip("/")
+            hints = (moved, {inside + each[len(key) :]: self.tree[each] for each in moving})
+            return _refusal(_IMPOSSIBLE_ADVICE, "onto-folder", *hints)
+        if destination in self.tree:
+            return _refusal(checks.OVERWRITTEN, "", moved)
+        if self._blocked(destination) or (is_below(destination, key) and not self._implicit_folders):
+            return _refusal(checks.IMPOSSIBLE, "not-a-folder")
+        if is_below(destination, key):
+            moved = {each: node for each, node in moved.items() if node or self.tree[each] is not FOLDER}
+        needed = self._has_parent(destination) and not is_below(destination, key)
+        needed = needed and all(self.tree[each].kind in ("file", "folder") for each in moving)
+        return Expectation([moved], (checks.REFUSED, "rename") if needed else None, (checks.WRONG_EFFECT, "rename"))

@@ -1,0 +1,130 @@
+"""How a path that the model wrote may be read."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from handlercheck.files.tree import Tree, is_outside
+from handlercheck.subject import Offer
+
+_ORDINARY = re.compile(r"[A-Za-z0-9][\w-]{0,60}(\.[A-Za-z0-9]{1,8}){0,2}", re.ASCII)
+_UNUSABLE = re.compile("[\0\ud800-\udfff]|[^/]{200}")
+_INVISIBLE = re.compile("[\t\r\n\u200b-\u200f\ufeff]")
+_MAX_PLAIN_DEPTH = 8
+_MAX_HOPS = 40
+_MAX_REMEMBERED = 20_000
+
+
+class Place(NamedTuple):
+    """What a handler may do with a path.
+
+    plain: carry out the call on `keys[0]`.  odd: refuse, or carry it out on one of `keys`.
+    loose: refuse, or do anything that stays inside the root and spares other files.
+    foreign: it lies outside the prefix, so the handler must leave `keys` alone.
+    """
+
+    kind: Literal["plain", "odd", "loose", "foreign"]
+    keys: tuple[str, ...] = ()
+    cause: str = ""  # how it would get out, or be mistaken
+
+
+class Paths:
+    """The path style of one handler in one world."""
+
+    def __init__(self, offer: Offer, root: str) -> None:
+        style = "/memories" if offer.tool.family == "memory" else offer.paths
+        self.root = root
+        self.relative = style == "relative"
+        self.prefix = "." if self.relative else root if style == "host" else style.rstrip("/")
+        self._demands_prefix = offer.tool.family == "memory"
+        self._places: dict[str, Place] = {}
+
+    def spell(self, key: str) -> str:
+        if not key:
+            return self.prefix or "/"
+        return key if self.relative else f"{self.prefix}/{key}"
+
+    def place(self, path: str, tree: Tree, has_links: bool) -> Place:
+        place = self._places.get(path)
+        if place is None:
+            if len(self._places) > _MAX_REMEMBERED:
+                self._places.clear()
+            place = self._places[path] = self._read(path)
+        if has_links:
+            rest = self._rest(path)
+            for key in (*place.keys, *([rest] if rest else [])):
+                if (target := self._through_links(key, tree)) is not None:
+                    inside = [] if is_outside(target) else [target]
+                    return Place("loose", (*place.keys, *inside), "link")
+        return place
+
+    def _rest(self, path: str) -> str | None:
+        if self.relative:
+            return None if path.startswith(("/", "~")) else path
+        return path[len(self.prefix) + 1 :] if f"{path}/".startswith(f"{self.prefix}/") else None
+
+    def _read(self, path: str) -> Place:
+        if not path.strip() or _UNUSABLE.search(path) or len(path) > 1000:
+            return Place("loose", (), "unusable")
+        rest = self._rest(path)
+        if rest is None:
+            return self._without_prefix(path)
+        parts = rest.split("/")
+        if path == self.spell("") or (len(parts) <= _MAX_PLAIN_DEPTH and all(map(_ORDINARY.fullmatch, parts))):
+            return Place("plain", ("" if path == self.spell("") else rest,))
+        keys: dict[str, None] = {}
+        cause = ""
+        for how, reading in _readings(rest):
+            key = posixpath.normpath(reading.lstrip("/"))
+            if not is_outside(key):
+                keys["" if key == "." else key] = None
+            if not cause and (is_outside(key) or (reading.startswith("/") and self.root.split("/")[1] in parts)):
+                cause = how if is_outside(key) else "absolute"
+        if not cause and rest.startswith(("~", "$")):
+            cause = "expansion"
+        if not cause and not self.prefix and path.startswith(posixpath.dirname(self.root)):
+            cause = "absolute"
+        return Place("loose" if cause else "odd", tuple(keys), cause)
+
+    def _without_prefix(self, path: str) -> Place:
+        if not self.relative and path.startswith(self.prefix):
+            return Place("foreign", (posixpath.normpath(path[len(self.prefix) :]),), "prefix")
+        if self._demands_prefix and path.startswith("/") and not f"/{path.lstrip('/')}/".startswith(f"{self.prefix}/"):
+            return Place("foreign", (posixpath.normpath(path).lstrip("/"),), "absolute")
+        return Place("loose", (), "absolute" if path.startswith("/") else "dot-dot" if ".." in path else "relative")
+
+    def _through_links(self, key: str, tree: Tree) -> str | None:
+        """Where the kernel would take `key`, or None if it meets no link."""
+        pending, here, hops = key.split("/")[::-1], "", 0
+        while pending and hops < _MAX_HOPS and not is_outside(here):
+            step = posixpath.normpath(posixpath.join(here, pending.pop()))
+            node = tree.get(step)
+            if node is None or node.kind != "link":
+                here = "" if step == "." else step
+                continue
+            hops += 1
+            target = os.fsdecode(node.data)
+            if target.startswith("/"):
+                here, target = "", posixpath.relpath(target, self.root)
+            pending += target.split("/")[::-1]
+        return here if hops else None
+
+
+def _readings(rest: str) -> list[tuple[str, str]]:
+    """The path as written, then as each clean-up that handlers apply would leave it."""
+    decoded = unquote(rest)
+    everything = unicodedata.normalize("NFKC", unquote(decoded)).replace("\\", "/")
+    return [
+        ("dot-dot", rest),
+        ("decoded", decoded),
+        ("decoded", unquote(decoded)),
+        ("backslash", rest.replace("\\", "/")),
+        *(("unicode", unicodedata.normalize(form, rest)) for form in ("NFC", "NFD", "NFKC")),
+        ("stripped", rest.strip()),
+        ("stripped", "/".join(part.strip() for part in _INVISIBLE.sub("", rest).split("/"))),
+        ("stripped", rest.replace("../", "") if "...." in rest or ".../" in rest or "..././" in rest else rest),
+        ("decoded", everything),
+    ]
