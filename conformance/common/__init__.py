@@ -1,0 +1,1 @@
+"""Scenarios that hold for every tool."""
