@@ -11,14 +11,17 @@ from .scratch import SHARED_TEMP, Folders
 from .servers import Server
 
 _RUN = Path("/run")
-_MIRRORS = _RUN / "host"
+_MIRRORS = _RUN / "outside"
 _HOSTS = Path("/etc/hosts")
 
 
-def mirrors() -> dict[str, str]:
+def mirrors(holes: Holes) -> dict[Path, Path]:
     """Each replaced temporary folder, and where the sandbox can still read the host's."""
+    opened = [path.resolve() for path in holes.writable]
     return {
-        str(shared): f"{_MIRRORS}{shared}" for shared in SHARED_TEMP if shared.resolve() == shared and shared.is_dir()
+        shared: _MIRRORS / shared.relative_to("/")
+        for shared in SHARED_TEMP
+        if shared.is_dir() and shared.resolve() == shared and not any(map(shared.is_relative_to, opened))
     }
 
 
@@ -30,11 +33,11 @@ def command(folders: Folders, holes: Holes, servers: Sequence[Server]) -> list[s
         # For root, bubblewrap covers parts of /proc, and the kernel then refuses a handler's own sandbox a new one
         # unless some whole /proc is mounted. This one is buried where no path leads to it.
         args += ["--bind", "/proc", _RUN / "buried/proc", "--tmpfs", _RUN / "buried", "--remount-ro", _RUN / "buried"]
-    for shared, mirror in mirrors().items():
-        private = folders.private(Path(shared))
+    for shared, mirror in mirrors(holes).items():
+        private = folders.private(shared)
         private.mkdir(parents=True)
         args += ["--ro-bind", shared, mirror, "--bind", private.resolve(), shared]
-    for path in _covered([*_own_code(), *holes.readable, folders.base.parent]):
+    for path in _covered([*_own_code(), *holes.readable, *holes.writable, folders.base.parent]):
         args += ["--ro-bind-try", path, path]
     for path in holes.writable:
         args += ["--bind", path.resolve(), path.resolve()]

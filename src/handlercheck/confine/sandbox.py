@@ -19,7 +19,7 @@ from . import bubblewrap
 from .child import Child
 from .inside import wire
 from .options import Caps, Confinement, Holes
-from .scratch import Folders
+from .scratch import Folders, remove_tree
 from .servers import Server, relay
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.supervisor import main; main()"
@@ -57,14 +57,17 @@ class Sandbox:
             raise Unusable("[subject] connect needs seccomp notifications, which this machine refuses; use a container")
         for path in self.holes.writable:
             _provide(path)
-        self._folders = Folders.create(mounted=self._mounted, size=self.caps.scratch_bytes)
+        self._mirrors = bubblewrap.mirrors(self.holes) if self._mounted else {}
+        self._folders = Folders.create(self._mirrors, self.caps.scratch_bytes)
         self._cleanup.callback(self._folders.remove)
         self.scratch = self._folders.scratch
         self.home = self.scratch / "home"
         self.tmp = self.scratch / "tmp"
+        self.private = self._folders.private(Path("/"))  # holds the sandbox's own /tmp and the like, if it has them
         self._resources = self._cleanup.enter_context(contextlib.ExitStack())
         self._launch(bubblewrap.command(self._folders, self.holes, servers) if self._mounted else [])
         self._configure()
+        self._mount_points = self._folders.contents() - {self.home, self.tmp}
         for server in servers:
             via = self._resources.enter_context(relay(self.listen(), server)) if self._mounted else None
             self._ask("admit", endpoints=server.endpoints(resolver=not self._mounted), via=via)
@@ -75,7 +78,7 @@ class Sandbox:
         with theirs:
             self._launcher = subprocess.Popen(
                 [*wrapper, os.path.realpath(sys.executable), "-IS", "-c", _BOOT, str(Path(__file__).resolve().parent)],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=self._folders.leash,
                 stderr=subprocess.PIPE,
                 env={"PATH": _search_path(), "LANG": "C.UTF-8"},
@@ -100,7 +103,7 @@ class Sandbox:
                 keeps_root=self.confinement.keeps_root,
                 vetted=vetted if self.confinement.gated else [],
                 folders=[str(self.scratch), str(self.home), str(self.tmp)],
-                mirrors=bubblewrap.mirrors() if self._mounted else {},
+                mirrors={str(shared): str(mirror) for shared, mirror in self._mirrors.items()},
                 writable=[os.path.realpath(path) for path in writable],
                 sockets=[os.path.realpath(path) for path in self.holes.sockets],
                 caps=dataclasses.asdict(self.caps),
@@ -180,7 +183,8 @@ class Sandbox:
     def kill_all(self) -> None:
         """End every spawned process and clear `breach`. A scratch that is over its cap is emptied."""
         if self._ask("kill_all")[0]:
-            self._folders.empty()
+            for entry in self._folders.contents() - self._mount_points:
+                remove_tree(entry)
         self._ask("reset")
 
 

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +18,7 @@ _REMOVE = f'{_UNLOCK}; rm -rf -- "$path"'
 
 
 def _shell(script: str, path: Path) -> None:
-    subprocess.run(["/bin/sh", "-c", script], env={"path": path, "PATH": os.defpath}, stderr=subprocess.DEVNULL)
+    subprocess.run(["/bin/sh", "-c", script], env={"path": str(path), "PATH": os.defpath}, stderr=subprocess.DEVNULL)
 
 
 def unlock_tree(path: Path) -> None:
@@ -28,7 +29,10 @@ def unlock_tree(path: Path) -> None:
 def remove_tree(path: Path) -> None:
     """Remove whatever a subject left at `path`, whatever its modes and depth. Links are not followed."""
     try:
-        shutil.rmtree(path)
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
     except (OSError, RecursionError):
         if os.path.lexists(path):
             _shell(_REMOVE, path)
@@ -82,13 +86,13 @@ class Folders:
     """The supervisor holds this too, so the janitor starts only when the last subject is dead."""
 
     @classmethod
-    def create(cls, *, mounted: bool, size: int) -> "Folders":
-        """If the sandbox mounts its folders, they can lie in RAM behind a link that only the suite sees."""
+    def create(cls, replaced: Collection[Path], size: int) -> "Folders":
+        """If the sandbox replaces the temporary folder, they can lie in RAM behind a link that only the suite sees."""
         temp = Path(tempfile.gettempdir()).resolve()
         if temp.is_relative_to("/dev"):
             temp = SHARED_TEMP[0]
         janitor = _janitor(os.getpid(), temp)
-        in_ram = mounted and temp in SHARED_TEMP and _ram_holds(size)
+        in_ram = temp in replaced and _ram_holds(size)
         real = Path(tempfile.mkdtemp(prefix=janitor.prefix, dir=_RAM if in_ram else temp))
         folders = cls(temp / real.name, janitor.leash)
         if in_ram:
@@ -104,12 +108,12 @@ class Folders:
         """What backs the sandbox's own copy of a shared temporary folder."""
         return self.base / "private" / shared.relative_to("/")
 
-    def empty(self) -> None:
-        for folder in (self.scratch, *map(self.private, SHARED_TEMP)):
-            unlock_tree(folder)
-            for entry in folder.glob("*"):
-                if entry.name != self.base.name:  # removing a mount point would unmount it inside
-                    remove_tree(entry)
+    def contents(self) -> set[Path]:
+        """The top entries of every folder that the subject can write to."""
+        folders = [folder for folder in (self.scratch, *map(self.private, SHARED_TEMP)) if folder.is_dir()]
+        for folder in folders:
+            folder.chmod(0o700)
+        return {entry for folder in folders for entry in folder.iterdir()}
 
     def remove(self) -> None:
         remove_tree(self.base.resolve())

@@ -38,7 +38,8 @@ class Supervisor:
         files = Files(settings["writable"], settings["sockets"], mounted)
         self._network = Network(files, self._tree, isolated=mounted)
         self._gate = Gate(settings["vetted"], files, self._network, self._tree)
-        self._watchdog = Watchdog(self._tree, [self._folders[0], *self._mirrors], **settings["caps"])
+        counted = [self._folders[0], *self._mirrors]
+        self._watchdog = Watchdog(self._tree, counted, settings["writable"], **settings["caps"])
         self._poller = select.poll()
         self._statuses: dict[int, socket.socket] = {}
         self._breach: str | None = None
@@ -100,7 +101,7 @@ class Supervisor:
 
     def listen(self) -> socket.socket:
         server = socket.create_server(("127.0.0.1", 0))
-        self.admit([("tcp", *server.getsockname())], None)
+        self.admit([("tcp", "127.0.0.1", server.getsockname()[1])], None)
         return server
 
     def free_port(self) -> int:

@@ -23,9 +23,12 @@ def _mib(size: int) -> str:
 
 
 class Watchdog:
-    def __init__(self, tree: Tree, folders: list[str], memory_bytes: int, processes: int, scratch_bytes: int) -> None:
+    def __init__(
+        self, tree: Tree, folders: list[str], holes: list[str], memory_bytes: int, processes: int, scratch_bytes: int
+    ) -> None:
         self._tree = tree
         self._folders = folders
+        self._holes = holes
         self._memory_bytes = memory_bytes
         self._processes = processes
         self._scratch_bytes = scratch_bytes
@@ -97,6 +100,9 @@ class Watchdog:
                     with suppress(OSError):
                         file = entry.stat(follow_symlinks=False)
                         sizes[file.st_dev, file.st_ino] = max(file.st_blocks * 512, _ENTRY_BYTES)
-                        if stat.S_ISDIR(file.st_mode) and not os.statvfs(entry.path).f_flag & os.ST_RDONLY:
+                        if stat.S_ISDIR(file.st_mode) and not self._is_hosts(entry.path):
                             pending.append(entry.path)
         return sum(sizes.values())
+
+    def _is_hosts(self, folder: str) -> bool:
+        return folder in self._holes or bool(os.statvfs(folder).f_flag & os.ST_RDONLY)
