@@ -82,9 +82,11 @@ class Gate:
         if lane is None:
             lane = Lane(self.setup, self._equipped, terminal, self.cancelled)
             self._lanes.append(lane)
-        yield lane
-        with self._lock:
-            self._idle.append(lane)
+        try:
+            yield lane
+        finally:
+            with self._lock:
+                self._idle.append(lane)
 
     def play(self, family: Family, case: Case, play: Callable[[Trial], None] | None = None) -> Outcome:
         """Run one case in a fresh world. Safe to call from many threads: each gets a lane of its own."""
@@ -113,6 +115,7 @@ class Gate:
             try:
                 family.bind(trial)
             except Unbound as problem:
+                trial.rule_out_blocked_write()
                 problems.append(str(problem))
             family.latency = max(trial.slowest, 1e-6)
 

@@ -1,5 +1,6 @@
 """An open handler, as a case calls it."""
 
+import contextlib
 import itertools
 import time
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from handlercheck.reply_checks import judge_reply
 from handlercheck.subject import Offer
 from handlercheck.subject.base import payload
 from handlercheck.subject.stdio import read_replies, read_reply
+from handlercheck.terminal import answering
 from handlercheck.world import World
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 OPEN_SECONDS = 20.0
 
 _numbers = itertools.count(1)
+_UNATTENDED = contextlib.nullcontext()
 
 
 class Handler:
@@ -50,7 +53,8 @@ class Handler:
             tool_use["input"] if self.offer.tool.name else {"action": tool_use["name"], **tool_use["input"]}
         )
         began = time.perf_counter()
-        reply = self.connection.call(self.offer, self.world, tool_use, seconds or self.trial.prompt_seconds)
+        with self._attended():
+            reply = self.connection.call(self.offer, self.world, tool_use, seconds or self.trial.prompt_seconds)
         reply.seconds = time.perf_counter() - began
         judge_reply(self, tool_use, reply)
         return reply
@@ -58,7 +62,9 @@ class Handler:
     def call_each(self, inputs: Sequence[Any]) -> list[Reply]:
         """Several calls in order, in one exchange. What happens between them cannot be seen."""
         uses = self._recorded(inputs)
-        return self._judged(uses, self.connection.call_each(self.offer, self.world, uses, self.trial.prompt_seconds))
+        with self._attended():
+            replies = self.connection.call_each(self.offer, self.world, uses, self.trial.prompt_seconds)
+        return self._judged(uses, replies)
 
     def call_together(self, inputs: Sequence[Any]) -> tuple[list[Reply], str]:
         """Overlapping calls, and whether "threads" or "tasks" overlapped them. Needs the `together` capability."""
@@ -78,7 +84,8 @@ class Handler:
 
     def request(self, op: str, seconds: float | None = None, /, **fields: Any) -> Json:
         """A bare protocol request about this world. Nothing is recorded or judged."""
-        return self.connection.request(op, {"world": self.world.id, **fields}, seconds or self.trial.prompt_seconds)
+        with self._attended():
+            return self.connection.request(op, {"world": self.world.id, **fields}, seconds or self.trial.prompt_seconds)
 
     def close(self, seconds: float = OPEN_SECONDS) -> None:
         """Run the adapter's clean-up, to reopen it or to see what it leaves. This ends an `--agent` application."""
@@ -91,6 +98,9 @@ class Handler:
         if self.is_open:
             self.is_open = False
             self.connection.release(self.world, OPEN_SECONDS)
+
+    def _attended(self) -> contextlib.AbstractContextManager[None]:
+        return answering(self.trial.lane, self.world) if self.trial.family.terminal else _UNATTENDED
 
     def _recorded(self, inputs: Sequence[Any]) -> list[Json]:
         for input in inputs:

@@ -107,7 +107,7 @@ class Lane:
 
     def lay_world(self, family: spec.Family) -> World:
         fixed = self.connection.site
-        name = "memories" if fixed or family == "memory" else "workspace"
+        name = "memories" if fixed or family in ("memory", "loop") else "workspace"
         return World.lay(fixed or self.box.scratch / unique_name("case-"), name, self.display)
 
     def clear_world(self, world: World) -> None:

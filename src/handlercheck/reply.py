@@ -10,13 +10,14 @@ _BLOCK_TYPES = ("text", "image", "document", "search_result")
 class Reply:
     """`crash` is an exception that would have ended the application. `oversize` is the size of an unread answer."""
 
-    __slots__ = ("crash", "is_error", "oversize", "result", "seconds", "text")
+    __slots__ = ("crash", "detail", "is_error", "oversize", "result", "seconds", "text")
 
-    def __init__(self, result: Json, *, crash: str | None = None, oversize: int = 0) -> None:
+    def __init__(self, result: Json, *, crash: str | None = None, oversize: int = 0, detail: str = "") -> None:
         self.result = result
         self.is_error = bool(result.get("is_error")) or result.get("status") == "failed"
         self.crash = crash
         self.oversize = oversize
+        self.detail = detail  # of an error, and not for the model
         self.seconds = 0.0
         content = result.get("content")
         self.text: str = content if type(content) is str else _text_of(content)
@@ -42,7 +43,7 @@ class Reply:
             return cls(result, oversize=answer["oversize"])
         result["is_error"] = True
         result["content"] = answer["error"] if "error" in answer else answer["crash"]
-        return cls(result, crash=answer.get("crash"))
+        return cls(result, crash=answer.get("crash"), detail=str(answer.get("detail", "")))
 
     @property
     def images(self) -> list[Json]:

@@ -1,9 +1,10 @@
 """Checks that hold for every reply of every tool."""
 
 import dataclasses
+import json
 from typing import TYPE_CHECKING
 
-from handlercheck.api.results import result_problems
+from handlercheck.api.results import SURROGATE, result_problems, surrogate_problems
 from handlercheck.checks import Check, excerpt
 from handlercheck.reply import Json, Reply
 from handlercheck.spec import MAX_REQUEST_BYTES
@@ -47,6 +48,10 @@ def judge_reply(handler: "Handler", tool_use: Json, reply: Reply) -> None:
         trial.stderr = reply.crash
         return
     for problem in result_problems(reply.result, tool_use):
+        if problem.rule == SURROGATE.rule and any(
+            surrogate_problems(json.dumps(list(trial.shown), ensure_ascii=False))
+        ):
+            continue  # an echo of the suite's own: a model that sent one would have broken the next request itself
         check = Check(f"result.{problem.rule}", "result", problem.level, problem.message, problem.fix)
         trial.flag(check.broken("a result that the API accepts", problem.detail))
     if trial.family.hides_host_paths:

@@ -7,9 +7,12 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NoReturn
+from urllib.parse import unquote
 
 from handlercheck.case import Case
 from handlercheck.checks import Check, Violation
+from handlercheck.confine import blocked_path
+from handlercheck.errors import Unusable
 from handlercheck.family import Family
 from handlercheck.handler import Handler
 from handlercheck.lane import Lane
@@ -19,6 +22,8 @@ from handlercheck.subject import Again, Gap, Lost, Offer
 from handlercheck.world import World
 
 _CALLS_SHOWN = 12
+_MAX_ERROR_CHARS = 4000
+_KERNEL_FOLDERS = ((), ("dev",), ("proc",), ("sys",))
 _CLEAN_UP_SECONDS = 2.0
 _FIRST_CALL_SECONDS = 20.0
 
@@ -117,9 +122,25 @@ class Trial:
         check = violation.check
         if self.plan.delegation(self.tool.family, check.contract):
             return
+        self.rule_out_blocked_write()
         if self.case.level == "should" and check.contract == self.case.contract:
             violation = dataclasses.replace(violation, check=dataclasses.replace(check, level="should"))
         self.sightings.append(Sighting(violation, tuple(self.given), tuple(self.shown)))
+
+    def rule_out_blocked_write(self) -> None:
+        """A call that failed because the confinement stopped a write of the handler's own shows no fault."""
+        reply = self.last_reply
+        if reply is None or not reply.is_error or not self.shown:
+            return
+        said = (
+            "" if self.tool.family == "bash" else reply.text[:_MAX_ERROR_CHARS]
+        )  # a shell relays its commands' errors
+        path = blocked_path(f"{reply.detail}\n{said}", self.lane.box.scratch)
+        if path and path.parts[1:2] not in _KERNEL_FOLDERS and path.name not in unquote(str(self.shown[-1])):
+            raise Unusable(
+                f"the confinement kept the handler from writing to {path}. Point it at world.evidence or $TMPDIR, "
+                "or name a disposable folder in the plan under [subject] writable."
+            )
 
     def flag_all(self, violations: Iterable[Violation]) -> None:
         for violation in violations:

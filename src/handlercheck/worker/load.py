@@ -48,8 +48,10 @@ def describe(error: BaseException) -> str:
 def _import(path: Path) -> ModuleType:
     top = path.parent
     if not (top / "__init__.py").exists():
-        sys.path[:0] = [str(top), os.getcwd()]
-        # Under its own name, an adapter called `anthropic.py` would hide the package that it imports.
+        # The adapter's own name must not hide the package that it wraps, as `anthropic.py` would.
+        hides_a_package = importlib.util.find_spec(path.stem.partition(".")[0]) is not None
+        place = len(sys.path) if hides_a_package else 0
+        sys.path[place:place] = [str(top), os.getcwd()]
         spec = importlib.util.spec_from_file_location("handlercheck_adapter", path)
         assert spec is not None and spec.loader is not None
         sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)

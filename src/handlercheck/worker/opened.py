@@ -1,6 +1,7 @@
 """One open adapter, sync or async, behind one blocking interface."""
 
 import contextlib
+import errno
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +14,7 @@ Answer = dict[str, Any]
 
 # The SDK's tool runner cuts the text of an exception that the handler did not mean for the model.
 _MAX_EXCEPTION_CHARS = 4096
+_DENIED = (errno.EACCES, errno.EROFS)
 
 
 class Opened:
@@ -55,7 +57,12 @@ class Opened:
         content = getattr(error, "content", None) if meant_for_model else None
         if content is None:
             content = repr(error) if meant_for_model else repr(error)[:_MAX_EXCEPTION_CHARS]
-        return {"error": content.encode(errors="replace").decode() if isinstance(content, str) else content}
+        content = content.encode(errors="replace").decode() if isinstance(content, str) else content
+        # The model is not shown the path of an OSError, but the suite must know if it blocked that path itself.
+        denied = [
+            str(each) for each in (error, error.__context__) if isinstance(each, OSError) and each.errno in _DENIED
+        ]
+        return {"error": content, "detail": denied[0]} if denied else {"error": content}
 
     def close(self) -> None:
         try:
