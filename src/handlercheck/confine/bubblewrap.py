@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from .inside.kernel import NOBODY
-from .options import Holes
+from .inside import NOBODY
+from .options import Holes, program_folders
 from .scratch import SHARED_TEMP, Folders
 from .servers import Server
 
@@ -53,8 +53,7 @@ def command(folders: Folders, holes: Holes, servers: Sequence[Server]) -> list[s
 
 
 def _own_code() -> list[Path]:
-    programs = [Path(folder) for folder in os.get_exec_path() if os.path.isabs(folder)]
-    return [Path(__file__), Path(sys.executable), Path.cwd(), *programs]
+    return [Path(__file__), Path(sys.executable), Path.cwd(), *program_folders()]
 
 
 def _covered(paths: Iterable[Path]) -> list[Path]:

@@ -1,5 +1,6 @@
 """What a sandbox is made from."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,3 +39,8 @@ class Caps:
     memory_bytes: int = 2048 * MIB
     processes: int = 512
     scratch_bytes: int = 1024 * MIB
+
+
+def program_folders() -> list[Path]:
+    """The subject's PATH: the caller's, less entries that are relative or cannot be searched."""
+    return [Path(folder) for folder in os.get_exec_path() if os.path.isabs(folder) and os.access(folder, os.X_OK)]

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import importlib
 import os
 import socket
 import subprocess
@@ -18,7 +19,7 @@ from handlercheck.errors import Unusable
 from . import bubblewrap
 from .child import Child
 from .inside import wire
-from .options import Caps, Confinement, Holes
+from .options import Caps, Confinement, Holes, program_folders
 from .scratch import Folders, remove_tree
 from .servers import Server, relay
 
@@ -73,6 +74,7 @@ class Sandbox:
             self._ask("admit", endpoints=server.endpoints(resolver=not self._mounted), via=via)
 
     def _launch(self, wrapper: list[str]) -> None:
+        importlib.import_module(".inside.supervisor", __package__)  # caches its bytecode, which it could not write
         self._control, theirs = wire.pair()
         self._resources.enter_context(self._control)
         with theirs:
@@ -197,4 +199,4 @@ def _provide(hole: Path) -> None:
 
 
 def _search_path() -> str:
-    return os.pathsep.join(folder for folder in os.get_exec_path() if os.path.isabs(folder))
+    return os.pathsep.join(map(str, program_folders()))

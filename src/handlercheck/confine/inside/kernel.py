@@ -5,7 +5,7 @@ import os
 import struct
 from contextlib import suppress
 
-NOBODY = 65534  # the one ordinary id that every /etc/passwd has
+from . import NOBODY
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _PR_CAPBSET_DROP = 24
