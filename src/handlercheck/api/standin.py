@@ -51,6 +51,14 @@ class Request:
         return tools if isinstance(tools, list) else []
 
     @property
+    def offers_tools(self) -> bool:
+        return bool(self.tools) and self.body.get("tool_choice") != {"type": "none"}
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.http.size > MAX_REQUEST_BYTES
+
+    @property
     def betas(self) -> list[str]:
         return [beta.strip() for beta in self.http.headers.get("anthropic-beta", "").split(",") if beta.strip()]
 

@@ -1,0 +1,1 @@
+"""A whole application as the subject: the suite plays the model, and each call is a turn of a conversation."""

@@ -1,0 +1,165 @@
+"""Delivers calls to an application as turns of a conversation that many cases share."""
+
+import contextlib
+import json
+from typing import TYPE_CHECKING
+
+from handlercheck.agent.application import Application
+from handlercheck.agent.conductor import Conductor, Dropped, Habits
+from handlercheck.agent.dialogue import Dialogue
+from handlercheck.api.messages import assistant
+from handlercheck.api.standin import StandIn
+from handlercheck.checks import excerpt
+from handlercheck.declarations import judge_against_plan, judge_betas
+from handlercheck.errors import Unusable
+from handlercheck.loop.checks import UNANSWERED
+from handlercheck.loop.probes import Probe, probe_for
+from handlercheck.loop.targets import declared_targets
+from handlercheck.reply import Json, Reply
+from handlercheck.spec import LOOP
+from handlercheck.subject import Connection, Gap, Lost, Offer, Opening
+from handlercheck.world import World, unique_name
+
+if TYPE_CHECKING:
+    from handlercheck.confine import Child
+    from handlercheck.lane import Lane
+
+MAX_INPUT_BYTES = 4 * 1024 * 1024
+LOOP_AT_FAULT = "the loop gave no result for a call; see its finding under pairing"
+
+_CAN = frozenset({"agent"})
+_ROOM_FOR_A_CASE = 6
+_MAX_GIVE_UPS = 20  # each costs a start
+_HINT = (
+    "It should POST /v1/messages, with tools, to $ANTHROPIC_BASE_URL, as the SDKs do unless given another URL.\n"
+    "If it waits for a prompt, give it one: --agent 'echo hello | COMMAND'. If it is a server, add --trigger."
+)
+
+
+class AgentConnection(Connection):
+    def __init__(self, lane: "Lane", command: str, trigger: str | None, habits: Habits) -> None:
+        self.site = lane.box.scratch / unique_name("app-")
+        self._lane = lane
+        self._stand_in = StandIn(lane.resource(lane.box.listen))
+        self._stand_in.hang_up()
+        world = World.lay(self.site, "memories")
+        env = {"HANDLERCHECK_ROOT": str(world.root), "HANDLERCHECK_EVIDENCE": str(world.evidence)}
+        self._application = Application(lane, command, trigger, {**env, "ANTHROPIC_BASE_URL": self._stand_in.url})
+        self._dialogue = Dialogue(lane, self._stand_in, self._application)
+        self.conductor = Conductor(self._dialogue, habits, world)
+        self._greet()
+        self._first = self._dialogue.latest
+        self.targets = declared_targets(self._first.tools, lane.plan)
+        tools = (Offer(tool, "tool_use", each.paths, each.storage, _CAN) for tool, each in self.targets.items())
+        self.offers = [*tools, Offer(LOOP, can=_CAN)]
+        self.runtime = excerpt(self._first.http.headers.get("user-agent", ""))
+        self._delivered: set[str] = set()
+        self._has_quit = False
+
+    @property
+    def child(self) -> "Child":  # type: ignore[override]
+        return self._application.child
+
+    def open(self, offer: Offer, world: World, seconds: float) -> Opening:
+        conductor, dialogue, tool = self.conductor, self._dialogue, offer.tool
+        if tool != LOOP and conductor.habits.give_ups >= _MAX_GIVE_UPS:
+            raise Gap(LOOP_AT_FAULT)
+        conductor.world = world
+        is_on_disk = tool.family in ("memory", "editor") and offer.storage == "disk"
+        conductor.is_portable = is_on_disk and "undo_edit" not in tool.operations
+        is_cramped = dialogue.steps and not conductor.is_portable and conductor.steps_left < _ROOM_FOR_A_CASE
+        if self._has_quit or world.umask != self._application.umask or (offer.storage == "opaque" and dialogue.is_used):
+            self._application.umask, self._has_quit = world.umask, False
+            conductor.renew(restart=True)
+        elif is_cramped or conductor.is_spoiled or dialogue.is_long or not dialogue.pending:
+            conductor.renew()
+        conductor.is_alone = not dialogue.steps
+        if tool.family == "bash" and dialogue.is_used:
+            self._reset_shell(self._probe(offer, world), seconds)
+        self._delivered.clear()
+        if tool != LOOP:
+            self._declare(self.targets[tool].entry, world)
+        return Opening(shared=dialogue.is_used)
+
+    def call(self, offer: Offer, world: World, tool_use: Json, seconds: float) -> Reply:
+        _require_sendable(tool_use["input"])
+        conductor, probe, id = self.conductor, self._probe(offer, world), tool_use["id"]
+        message = assistant([tool_use if offer.tool.is_toolset else {**tool_use, "name": probe.target.name}])
+        if id in self._delivered:
+            return self._redeliver(message, id, seconds)
+        self._delivered.add(id)
+        try:
+            judgement = conductor.converse(message, seconds, probe)
+        except Lost as loss:
+            if loss.kind == "cap" or (
+                conductor.habits.answers_failures[probe.target.name] and type(loss) is not Dropped
+            ):
+                raise  # this call, unlike an ordinary failure, brought the application down: the handler's fault
+            conductor.habits.give_ups += 1
+            world.flag(UNANSWERED.broken("a result for each call", self._lane.explain(loss)))
+            raise Gap(LOOP_AT_FAULT) from None
+        conductor.flag(judgement)
+        if self._dialogue.latest.is_too_large:
+            return Reply({"type": "tool_result", "tool_use_id": id}, oversize=self._dialogue.latest.http.size)
+        if id not in judgement.results:
+            raise Gap(LOOP_AT_FAULT)
+        return Reply({**judgement.results[id], "tool_use_id": id})
+
+    def release(self, world: World, seconds: float) -> None:
+        """The application stays up for the next case."""
+
+    def close(self, world: World, seconds: float) -> None:
+        self._has_quit = True
+        self._dialogue.quit()
+
+    def stop(self) -> None:
+        self._application.stop()
+        self._stand_in.close()
+
+    def _greet(self) -> None:
+        try:
+            self._dialogue.begin()
+            if refusal := self._dialogue.latest.refusal:
+                raise Lost("protocol", refusal)
+        except Lost as loss:
+            self._stand_in.close()
+            seen = "offered no tools in its requests" if self._dialogue.asides else "never called the API"
+            lines = [f"the application {seen}: {self._lane.explain(loss)}.", _HINT, self._application.trigger_report()]
+            if stray := self._stand_in.stray:
+                lines.append(f"It asked for {excerpt(stray)}, which is not served.")
+            raise Unusable("\n".join(filter(None, [*lines, self._lane.abandon()]))) from None
+
+    def _declare(self, entry: object, world: World) -> None:
+        world.declared.append(entry)
+        betas = self._first.betas
+        for violation in (*judge_betas(entry, betas), *judge_against_plan(entry, self._lane.plan, betas)):
+            world.flag(violation)
+
+    def _redeliver(self, message: Json, id: str, seconds: float) -> Reply:
+        """The id now occurs twice in the history. That is the suite's doing, so the request is not judged."""
+        self.conductor.make_room()
+        self.conductor.is_spoiled = True
+        with contextlib.suppress(Lost):
+            if result := self.conductor.step(message, seconds).results.get(id):
+                return Reply(result)
+        return Reply({"type": "tool_result", "tool_use_id": id, "content": "(no result)", "is_error": True})
+
+    def _reset_shell(self, probe: Probe, seconds: float) -> None:
+        """Far cheaper than a new process. Should it leave state behind, what the case finds is confirmed in one."""
+        with contextlib.suppress(Lost):
+            if self.conductor.steps_left > _ROOM_FOR_A_CASE:
+                self.conductor.step(assistant([probe.call({"restart": True})]), seconds)
+                if self._dialogue.pending:
+                    return
+        self.conductor.renew(restart=True)
+
+    def _probe(self, offer: Offer, world: World) -> Probe:
+        return probe_for(self.targets[offer.tool], world, self._lane, lambda call: None)
+
+
+def _require_sendable(input: object) -> None:
+    with contextlib.suppress(ValueError):
+        encoded = json.dumps(input, ensure_ascii=False, allow_nan=False).encode()
+        if isinstance(input, dict) and len(encoded) <= MAX_INPUT_BYTES:
+            return
+    raise Gap("the API never sends such an input; only an adapter can be given it")

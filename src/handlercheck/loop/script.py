@@ -1,0 +1,114 @@
+"""Turns a row's steps into assistant messages, and judges the results against what each call was meant to do."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from handlercheck.api.messages import assistant, new_id, text, tool_use
+from handlercheck.api.problems import Json, Problem
+from handlercheck.api.results import is_error, result_problems
+from handlercheck.checks import Violation, excerpt
+from handlercheck.loop.checks import UNMARKED, broken_rule
+from handlercheck.loop.oracle import judge_tokens
+from handlercheck.loop.probes import Probe
+from handlercheck.loop.targets import UNKNOWN
+from handlercheck.problems import Strict, one_of
+from handlercheck.reply import Reply
+from handlercheck.world import unique_name
+
+# What the output of each kind of call holds, besides a token of its own.
+_OUTPUTS = {
+    "short": "",
+    "page": "\nsome more of the page" * 150,
+    "huge": "\na line of a very large file" * 40_000,
+    "odd": '\n"quoted" \\ </tag> \t é 😀 \u2028',
+}
+CALLS = (*_OUTPUTS, "slow", "twin", "empty", "failing", "unknown")
+OTHER_BLOCKS = ("text", "thinking", "redacted-thinking", "server-tool", "pending-server-tool")
+STOP_REASONS = ("tool_use", "max_tokens", "pause_turn", "refusal")
+
+
+class Step(Strict):
+    """One assistant message, said `repeat` times."""
+
+    blocks: Annotated[
+        tuple[Annotated[str, one_of("block", (*CALLS, *OTHER_BLOCKS))], ...], Field(min_length=1, max_length=256)
+    ]
+    stop: Annotated[str, one_of("stop reason", STOP_REASONS)] = "tool_use"
+    repeat: Annotated[int, Field(ge=1, le=1000)] = 1
+
+
+class Given(Strict):
+    tools: Literal["each", "first"] = "each"  # of those that the loop has
+    application: bool = False  # the row needs a whole application, since an adapter sees no history
+
+
+@dataclass
+class Script:
+    """An assistant message, and what was meant by each of its calls."""
+
+    message: Json = field(default_factory=dict)
+    calls: list[tuple[str, Json]] = field(default_factory=list)
+    tokens: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def write(cls, step: Step, probe: Probe) -> "Script":
+        script = cls()
+        content: list[Json] = []
+        for kind in step.blocks:
+            content += [script._call(kind, probe)] if kind in CALLS else _other_blocks(kind)
+        script.message = assistant(content, step.stop)
+        return script
+
+    def _call(self, kind: str, probe: Probe) -> Json:
+        token = unique_name("t")
+        match kind:
+            case "unknown":
+                call = tool_use(UNKNOWN.name, {})
+            case "twin":
+                call = {**(self.calls[-1][1] if self.calls else probe.harmless()), "id": new_id("toolu")}
+            case "failing":
+                call = probe.failing()
+            case "empty":
+                call = probe.showing("")
+            case _:
+                call = probe.slow(token) if kind == "slow" else probe.showing(token + _OUTPUTS[kind])
+                self.tokens[call["id"]] = token
+        self.calls.append((kind, call))
+        return call
+
+    def judge(self, results: dict[str, Json], *, is_real: bool, tools_are_tested: bool) -> Iterator[Violation]:
+        """`is_real`: the tool was seen to work, so it is no stub that succeeds at everything.
+
+        Where the tools have cases of their own, a flaw that their results show is filed there, and only there.
+        """
+        yield from judge_tokens(self.tokens, results)
+        answered = [(kind, call, results[call["id"]]) for kind, call in self.calls if call["id"] in results]
+        flaws = [(kind, flaw) for kind, call, result in answered for flaw in _flaws(kind, call, result, is_real)]
+        elsewhere = {flaw.check for kind, flaw in flaws if tools_are_tested and kind != "unknown"}
+        yield from (flaw for _, flaw in flaws if flaw.check not in elsewhere)
+
+
+def _flaws(kind: str, call: Json, result: Json, is_real: bool) -> Iterator[Violation]:
+    problems: Sequence[Problem] = result_problems({**result, "tool_use_id": call["id"]}, call)
+    yield from (broken_rule(problem.under("tool_result")) for problem in problems)
+    if is_real and kind in ("failing", "unknown") and not is_error(result):
+        yield UNMARKED.broken(f"is_error for the {kind} call", f"success: {excerpt(Reply(result).text)}")
+
+
+def _other_blocks(kind: str) -> list[Json]:
+    if kind == "text":
+        return [text("I will look into that.")]
+    if kind == "thinking":
+        # Spaces at the ends, and text that a tidy-up or a wrong decoding would change.
+        return [{"type": "thinking", "thinking": " First,  é 😀\n\nthen the call.\n", "signature": new_id("Eq")}]
+    if kind == "redacted-thinking":
+        return [{"type": "redacted_thinking", "data": new_id("Em")}]
+    search = {"type": "server_tool_use", "id": new_id("srvtoolu"), "name": "web_search", "input": {"query": "news"}}
+    if kind == "pending-server-tool":
+        return [search]
+    hit = {"type": "web_search_result", "url": "https://example.com/", "title": "Example", "page_age": None}
+    found = {"type": "web_search_tool_result", "tool_use_id": search["id"]}
+    return [search, {**found, "content": [{**hit, "encrypted_content": new_id("Ev")}]}]

@@ -1,0 +1,187 @@
+"""Says assistant messages to a loop, whether it is an adapter or a whole application."""
+
+import contextlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from handlercheck.agent.connection import LOOP_AT_FAULT, AgentConnection
+from handlercheck.agent.dialogue import Over
+from handlercheck.api.messages import assistant
+from handlercheck.api.problems import Json
+from handlercheck.api.standin import Fault
+from handlercheck.api.turns import blocks_of
+from handlercheck.checks import excerpt
+from handlercheck.loop.checks import UNANSWERED
+from handlercheck.loop.oracle import Judgement, calls_in, judge_turn
+from handlercheck.loop.probes import Effect, Probe, probe_for
+from handlercheck.loop.targets import UNKNOWN, Target, declared_targets
+from handlercheck.subject import Gap, Lost, Offer
+
+if TYPE_CHECKING:
+    from handlercheck.trial import Trial
+
+BACKOFF_SECONDS = 3.0
+
+_TOO_LARGE = "the results were too large for any request; see the tool's finding under output"
+
+
+class GaveUp(Exception):
+    """The loop did not answer. The message says what it did instead."""
+
+
+class Talk(ABC):
+    def __init__(self, trial: "Trial", offer: Offer | None = None) -> None:
+        self.trial = trial
+        self.handler = trial.open(offer=offer)
+
+    @property
+    @abstractmethod
+    def declared(self) -> list[Target]:
+        """The client tools that the loop says it has."""
+
+    @abstractmethod
+    def exchange(self, message: Json) -> Judgement:
+        """What the loop makes of `message`, with nothing flagged. Raises `GaveUp`."""
+
+    def say(self, message: Json) -> dict[str, Json] | None:
+        """The results by id, after flagging what is wrong with their pairing. None if the loop gave up."""
+        self.trial.record(_shown(message))
+        try:
+            judgement = self.exchange(message)
+        except GaveUp as how:
+            self.trial.flag(UNANSWERED.broken("a result for each call", str(how)))
+            return None
+        self.trial.flag_all(judgement.violations)
+        return judgement.results
+
+    def run(self, call: Json) -> Json:
+        """The result of one call that the case cannot do without."""
+        if result := (self.say(assistant([call])) or {}).get(call["id"]):
+            return result
+        raise Gap(LOOP_AT_FAULT)
+
+    def show(self, message: Json) -> None:
+        """Say something to which any answer, or none, will do."""
+        self.trial.record(_shown(message))
+        with contextlib.suppress(GaveUp):
+            self.exchange(message)
+
+    def count(self, effect: Effect) -> int:
+        return effect.count()
+
+    def probe(self, target: Target) -> Probe:
+        return probe_for(target, self.trial.world, self.trial.lane, self.run)
+
+
+class AdapterTalk(Talk):
+    """The callable takes an assistant message, and returns the next user message or several."""
+
+    @property
+    def declared(self) -> list[Target]:
+        return list(declared_targets(self.trial.world.declared, self.trial.plan).values())
+
+    def exchange(self, message: Json) -> Judgement:
+        answer = self.handler.request("call", input=message)
+        if "oversize" in answer:
+            raise Gap(_TOO_LARGE)
+        if "value" not in answer:
+            self.trial.stderr = excerpt(str(answer.get("crash") or answer.get("error")), 2000)
+            raise GaveUp(f"an exception: {self.trial.stderr.splitlines()[-1]}")
+        value = answer["value"]
+        replies = [] if value is None else value if isinstance(value, list) else [value]
+        messages = [
+            {"role": "user", "content": "Go on."},
+            {"role": "assistant", "content": message["content"]},
+            *replies,
+        ]
+        request = {"messages": messages, "tools": self.trial.world.declared}
+        return judge_turn(message, request, messages[:1])
+
+
+class AgentTalk(Talk):
+    def __init__(self, trial: "Trial", offer: Offer | None = None) -> None:
+        super().__init__(trial, offer)
+        assert isinstance(self.handler.connection, AgentConnection)
+        self._connection = self.handler.connection
+        self.conductor = self._connection.conductor
+        self.dialogue = self.conductor.dialogue
+        self.has_ended = False  # the conversation was seen to end, and did not just fall silent
+
+    @property
+    def declared(self) -> list[Target]:
+        return list(self._connection.targets.values())
+
+    def exchange(self, message: Json) -> Judgement:
+        names = [block.get("name") for block in message["content"]]
+        called = [target for target in self.declared if target.name in names]
+        probe = self.probe((called or self.declared or [UNKNOWN])[0])
+        try:
+            judgement = self.conductor.converse(message, self.trial.prompt_seconds, probe)
+        except Lost as loss:
+            if loss.kind == "cap":
+                raise
+            self.trial.stderr = self._connection.child.stderr_tail()
+            raise GaveUp(self.trial.lane.explain(loss)) from None
+        if self.dialogue.latest.is_too_large:
+            raise Gap(_TOO_LARGE)
+        return judgement
+
+    def make_room(self, steps: int) -> None:
+        """Before messages that may rightly go unanswered, make sure that no step cap could be the reason."""
+        if self.dialogue.steps and self.dialogue.steps + steps > self.conductor.habits.most_steps:
+            self.conductor.renew()
+
+    def offer(self, message: Json, fault: Fault | None = None) -> Judgement | None:
+        """Say something after which the loop may rightly stop, and give None if it does."""
+        self.trial.record({"the API fails with": fault, **_shown(message)} if fault else _shown(message))
+        self.conductor.is_spoiled = True
+        seconds = self.trial.prompt_seconds + (BACKOFF_SECONDS if fault else 0)
+        try:
+            judgement = self.dialogue.fail(fault, message, seconds) if fault else self.dialogue.say(message, seconds)
+        except Lost as loss:
+            if loss.kind == "cap":
+                raise
+            self.has_ended = isinstance(loss, Over)
+            return None
+        self.trial.flag_all(judgement.violations)
+        return judgement
+
+    def count(self, effect: Effect) -> int:
+        """Opaque storage is read through the tool, which may need a new conversation."""
+        self.conductor.is_portable = True
+        return effect.count()
+
+    def has_forgotten(self, call: Json, history: Sequence[Any]) -> bool:
+        """Whether the application has gone back, in the same task, to before `call`."""
+        messages = self.dialogue.latest.messages
+        made = (each for message in messages for each in calls_in(message))
+        return _words(messages) == _words(history) and all(each.get("input") != call["input"] for each in made)
+
+    def starts_over_by_itself(self) -> bool:
+        """An application that begins its task anew whenever one ends is not retrying."""
+        self.conductor.renew()
+        return not self.dialogue.conclude()
+
+    def carry_on(self) -> None:
+        """A server may keep the history of a conversation that has stopped, and send it with the next."""
+        if self.dialogue.application.is_server and not self.dialogue.pending:
+            self.conductor.renew()
+
+
+def open_talk(trial: "Trial", offer: Offer | None = None) -> Talk:
+    """`offer` is the subject's loop, for a case of another family."""
+    return (AgentTalk if "agent" in trial.offer.can else AdapterTalk)(trial, offer)
+
+
+def _words(messages: Sequence[Any]) -> list[Any]:
+    """The text of the first message."""
+    return [block.get("text") for message in messages[:1] for block in blocks_of(message) if isinstance(block, dict)]
+
+
+def _shown(message: Json) -> Json:
+    blocks: Sequence[Any] = [
+        {key: block[key] for key in ("id", "name", "input")} if block["type"] == "tool_use" else block["type"]
+        for block in message["content"]
+    ]
+    return {"stop_reason": message["stop_reason"], "content": blocks}
