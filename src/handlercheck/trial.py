@@ -18,7 +18,7 @@ from handlercheck.handler import Handler
 from handlercheck.lane import Lane
 from handlercheck.reply import Reply
 from handlercheck.spec import Tool
-from handlercheck.subject import Again, Gap, Lost, Offer
+from handlercheck.subject import Again, Gap, Inapplicable, Lost, Offer
 from handlercheck.world import World
 
 _CALLS_SHOWN = 12
@@ -63,6 +63,7 @@ class Outcome:
     site: str = ""
     again: bool = False
     shared: bool = False
+    inapplicable: bool = False  # reports leave it out
 
 
 class Trial:
@@ -152,14 +153,14 @@ class Trial:
 
     def run(self, play: Callable[["Trial"], None]) -> Outcome:
         began = time.perf_counter()
-        gap = lost = None
-        again = False
+        gap: Gap | None = None
+        lost = None
         with self.cleanup:
             try:
                 try:
                     play(self)
                 except Gap as reason:
-                    gap, again = str(reason), isinstance(reason, Again)
+                    gap = reason
                 for handler in reversed(self._handlers):
                     handler.release()
                 if self.lane.box.breach:
@@ -169,8 +170,20 @@ class Trial:
             except Exception:
                 self._let_adapters_clean_up()
                 raise
-        facts = (tuple(self.sightings), gap, lost, self.stderr, self.calls, time.perf_counter() - began)
-        return Outcome(self.tool, self.case, *facts, str(self.world.site), again, self._shared)
+        return Outcome(
+            self.tool,
+            self.case,
+            tuple(self.sightings),
+            gap=None if gap is None else str(gap),
+            lost=lost,
+            stderr=self.stderr,
+            calls=self.calls,
+            seconds=time.perf_counter() - began,
+            site=str(self.world.site),
+            again=isinstance(gap, Again),
+            shared=self._shared,
+            inapplicable=isinstance(gap, Inapplicable) and not self.sightings,
+        )
 
     def _lose(self, loss: Lost) -> str:
         detail = self.lane.explain(loss)

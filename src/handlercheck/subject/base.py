@@ -29,6 +29,10 @@ class Gap(Exception):
     """What the case exists to see could not be observed."""
 
 
+class Inapplicable(Gap):
+    """The case asks for something that cannot happen to this subject, so it is neither a pass nor a gap."""
+
+
 class Again(Gap):
     """The subject, through no fault, gave no result. The case starts over in a fresh world, a few times."""
 
