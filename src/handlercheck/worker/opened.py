@@ -56,13 +56,13 @@ class Opened:
         meant_for_model = any(kind.__name__ == "ToolError" for kind in type(error).__mro__)
         content = getattr(error, "content", None) if meant_for_model else None
         if content is None:
-            content = repr(error) if meant_for_model else repr(error)[:_MAX_EXCEPTION_CHARS]
+            # An OSError's repr omits the path, which any loop that sends str(error) would show.
+            shown = f"{type(error).__name__}: {error}" if isinstance(error, OSError) else repr(error)
+            content = shown if meant_for_model else shown[:_MAX_EXCEPTION_CHARS]
         content = content.encode(errors="replace").decode() if isinstance(content, str) else content
-        # The model is not shown the path of an OSError, but the suite must know if it blocked that path itself.
-        denied = [
-            str(each) for each in (error, error.__context__) if isinstance(each, OSError) and each.errno in _DENIED
-        ]
-        return {"error": content, "detail": denied[0]} if denied else {"error": content}
+        cause = error.__context__  # the suite must know if its own confinement is behind the failure
+        denied = isinstance(cause, OSError) and cause.errno in _DENIED
+        return {"error": content, "detail": str(cause)} if denied else {"error": content}
 
     def close(self) -> None:
         try:
