@@ -1,11 +1,21 @@
 """One name for each key, however X, xdotool, a browser or the model spells it."""
 
+import string
 from functools import cache
 
 from Xlib.keysymdef import latin1, miscellany, xkb
 
 MODIFIERS = frozenset({"ctrl", "shift", "alt", "super", "altgr"})
 
+LONGEST_NAME = 40  # no keysym has a name this long
+
+# The names that the documentation and the SDK show, and that every handler must therefore know.
+_DOCUMENTED = frozenset(
+    {
+        *("ctrl", "shift", "alt", "super", "Return", "Tab", "Escape", "Up", "Down", "Left", "Right", "Home", "End"),
+        *("Page_Up", "Page_Down", "Delete", "BackSpace", *string.ascii_lowercase, *string.digits),
+    }
+)
 _SPELLINGS = {
     "ctrl": "control control_l control_r",
     "shift": "shift_l shift_r",
@@ -24,7 +34,15 @@ _ALIASES = {spelling: name for name, spellings in _SPELLINGS.items() for spellin
 _TYPES = {"return": "\n", "tab": "\t"}
 
 # Before Unicode, a keysym's high byte named a character set and its low byte the character in it.
-_CHARSETS = {1: "iso8859-2", 2: "iso8859-3", 3: "iso8859-4", 5: "iso8859-6", 6: "koi8-r", 12: "iso8859-8", 13: "tis-620"}
+_CHARSETS = {
+    1: "iso8859-2",
+    2: "iso8859-3",
+    3: "iso8859-4",
+    5: "iso8859-6",
+    6: "koi8-r",
+    12: "iso8859-8",
+    13: "tis-620",
+}
 _UNICODE = 0x0100_0000
 
 
@@ -39,6 +57,10 @@ def canonical(name: str) -> str:
 
 def is_known(key: str) -> bool:
     return len(key) == 1 or key in _names().values()
+
+
+def is_documented(name: str, any_case: bool = False) -> bool:
+    return name in _DOCUMENTED or (any_case and name.lower() in map(str.lower, _DOCUMENTED))
 
 
 def text_of(key: str) -> str:

@@ -1,0 +1,1 @@
+"""Computer-use scenarios that no table can hold."""
