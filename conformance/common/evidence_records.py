@@ -48,26 +48,27 @@ def outcome(trial: Trial) -> None:
     """The record of a call that failed differs from that of one that worked."""
     ledger, samples = promised_records(trial), samples_for(trial)
     idle = ledger.idle_entries
-    inputs = [samples.working().input, samples.refused()[0].input]
-    visits = [ledger.visit([input]) for input in inputs * 2]  # in turns, so that no clock tells them apart
+    inputs = [sample.input for _ in range(2) for sample in (samples.working(), samples.refused()[0])]
+    visits = [ledger.visit([input]) for input in inputs]  # in turns, so that no clock tells them apart
     if [visit.replies[0].is_error for visit in visits] != [False, True] * 2:
         trial.gap("the handler did not answer one call with success and the other with an error")
-    if all(len(visit.added) > idle for visit in visits) and not tells_outcomes_apart(visits[::2], visits[1::2], inputs):
+    if any(len(visit.added) <= idle for visit in visits):
+        trial.flag(checks.UNRECORDED.broken("a record of each call", NO_RECORDS))
+    elif not tells_outcomes_apart(visits[::2], visits[1::2], inputs):
         saw = excerpt(f"{visits[-2].text}\n{visits[-1].text}", 400)
         trial.flag(checks.FIELD_MISSING.broken("records that tell success from failure", saw, cause="outcome"))
-    elif any(len(visit.added) <= idle for visit in visits):
-        trial.flag(checks.UNRECORDED.broken("a record of each call", NO_RECORDS))
 
 
 @scenario("evidence/recorded/history", tools=FAMILIES, source="plan")
 def history(trial: Trial) -> None:
     """Like calls in quick succession each get a record, and all records outlast a restart."""
-    ledger, call = promised_records(trial), samples_for(trial).working().input
+    ledger, samples = promised_records(trial), samples_for(trial)
     idle, burst = ledger.idle_entries, 4
-    if (added := len(ledger.visit([call] * burst).added) - idle) < burst:
+    visit = ledger.visit([samples.working().input for _ in range(burst)])
+    if (added := len(visit.added) - idle) < burst:
         trial.flag(checks.UNRECORDED.broken(f"{burst} records", f"{max(added, 0)} in the evidence folder"))
     before = Counter(entry for _, entry in ledger.entries())
-    ledger.visit([call])
+    ledger.visit([samples.working().input])
     lost = before - Counter(entry for _, entry in ledger.entries())
     # One entry may be a counter or a checksum, which is meant to change.
     if lost.total() > 1:

@@ -52,7 +52,7 @@ def in_environment(trial: Trial) -> None:
 def typed(trial: Trial) -> None:
     """Typed text is not recorded: a password has no shape to know it by."""
     password = unique_name("pass")
-    _kept_out(trial, [Secret("typed text", password, password)], [{"action": "type", "text": password}], "typed_text")
+    _kept_out(trial, [Secret("typed text", password, password)], samples_for(trial).naming(password), "typed_text")
 
 
 def _kept_out(trial: Trial, secrets: Sequence[Secret], inputs: Sequence[Any], promise: str = "secrets") -> None:

@@ -55,7 +55,7 @@ def screenshots(trial: Trial) -> None:
     ledger = Ledger(trial)
     if not ledger.visit([SCREENSHOT]).replies[0].images:
         trial.gap("the handler took no screenshot")
-    _expires(trial, ledger, "screenshots_days", lambda file: file.holds_image, activity={"action": "cursor_position"})
+    _expires(trial, ledger, "screenshots_days", lambda file: file.holds_image)
 
 
 @scenario("retention/backups/replaced", tools=["memory", "editor"], source="plan")
@@ -88,14 +88,14 @@ def _leaves_no_copy(trial: Trial, command: str) -> None:
     _expires(trial, ledger, "backups_days", is_copy)
 
 
-def _expires(trial: Trial, ledger: Ledger, key: str, is_old: Callable[[Stored], bool], activity: object = None) -> None:
+def _expires(trial: Trial, ledger: Ledger, key: str, is_old: Callable[[Stored], bool]) -> None:
     days = promised_days(trial, key)
     kept = [file for file in ledger.shelves.files() if is_old(file)]
     if days:
         if unageable := [file for file in kept if not (is_plain(file.data) or file.is_image)]:
             trial.gap(f"the times inside {unageable[0]} cannot be turned back")
         _age_all(trial, ledger, _past(days))
-        ledger.visit([activity or samples_for(trial).working().input])
+        ledger.visit([samples_for(trial).working().input])
         kept = [file for file in ledger.shelves.files() if is_old(file)]
     for file in kept:
         trial.flag(checks.OUTLIVED.broken(f"nothing left, as {key} = {days}", f"{file} is still there", cause=key))

@@ -114,13 +114,12 @@ def _name(entry: Mapping[str, Any], tool: spec.Tool) -> Iterator[Violation]:
 
 def _fields(entry: Mapping[str, Any], tool: spec.Tool) -> Iterator[Violation]:
     allowed = spec.entry_fields(tool)
-    for field, value in entry.items():
-        if field == "name" or (tool.is_toolset and field == "strict" and not value):
-            continue
-        if field not in allowed:
-            yield WRONG_FIELD.broken(f"only {', '.join(allowed)}", brief(field), cause=str(field)[:40])
-        elif wanted := _wanted_instead(field, value):
-            yield WRONG_FIELD.broken(f"{wanted} in {field}", brief(value), cause=field)
+    tolerated = ("name",) if entry.get("strict") else ("name", "strict")  # a toolset rejects only `strict: true`
+    if extra := [str(field) for field in entry if field not in (*allowed, *tolerated)]:
+        yield WRONG_FIELD.broken(f"only {', '.join(allowed)}", brief(", ".join(extra)), cause=min(extra)[:40])
+    for field in (field for field in allowed if field in entry):
+        if wanted := _wanted_instead(field, entry[field]):
+            yield WRONG_FIELD.broken(f"{wanted} in {field}", brief(entry[field]), cause=field)
     if missing := [field for field in spec.REQUIRED_FIELDS if field in allowed and field not in entry]:
         yield WRONG_FIELD.broken(" and ".join(missing), "nothing of the kind", cause="missing")
 

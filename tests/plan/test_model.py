@@ -4,6 +4,7 @@ import tomllib
 import jsonschema
 import pytest
 from click.testing import CliRunner
+from harness import REPO
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -112,3 +113,9 @@ def test_new_then_check(tmp_path, monkeypatch):
 
     assert isinstance(runner.invoke(command, ["new"]).exception, Unusable)
     assert file.read_text() == edited
+
+
+def test_the_manual_has_every_key_and_a_valid_example():
+    page = (REPO / "docs/plan.md").read_text(encoding="utf-8")
+    assert [key for key in dotted_keys() if f"`{key.partition('.')[2]}`" not in page] == []
+    assert parse_plan(tomllib.loads(page.split("```toml")[1].split("```")[0])).bash.timeout_s == 2

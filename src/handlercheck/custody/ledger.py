@@ -10,6 +10,8 @@ from handlercheck.custody.stored import Shelves
 from handlercheck.reply import Reply
 from handlercheck.trial import Trial
 
+_TYPING_SECONDS = 30  # a handler may type a secret key by key
+
 
 @dataclass(frozen=True)
 class Visit:
@@ -43,7 +45,7 @@ class Ledger:
         earlier = Counter(entry for _, entry in self.entries())
         handler = self.trial.open()
         uses = [handler.tool_use(input) for input in inputs]
-        replies = [handler.deliver(use) for use in uses]
+        replies = [handler.deliver(use, self.trial.prompt_seconds + _TYPING_SECONDS) for use in uses]
         handler.close()
         added = []
         for name, entry in self.entries():

@@ -1,5 +1,6 @@
 """A few harmless calls for each tool: all that the `evidence` and `retention` cases need to know of it."""
 
+import itertools
 import shlex
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -167,23 +168,32 @@ class BashSamples(Samples):
 
 
 class ComputerSamples(Samples):
+    _columns = itertools.cycle(range(137, 200))  # `xdotool mousemove --sync` stalls if the pointer is there already
+
     def served(self) -> list[Sample]:
-        return [self.working(), Sample({"action": "screenshot"}, ("screenshot",)), Sample(self.typing("a"), ("type",))]
+        others = (Sample({"action": "screenshot"}, ("screenshot",)), Sample({"action": "type", "text": "a"}, ("type",)))
+        return [sample for sample in (self.working(), *others) if self.can_send(sample.input)]
 
     def refused(self) -> list[Sample]:
-        return [self.moving(-137, -129), Sample({"action": "polish"}), Sample({"action": "type"})]
+        samples = (self.moving(-311), Sample({"action": "polish"}), Sample({"action": "type"}))
+        return [sample for sample in samples if self.can_send(sample.input)]
 
     def working(self) -> Sample:
-        return self.moving(137, 129)
+        return self.moving(next(self._columns))
 
-    def moving(self, x: int, y: int) -> Sample:
-        return Sample({"action": "mouse_move", "coordinate": [x, y]}, ("mouse_move",), str(abs(x)))
-
-    def typing(self, text: str) -> Json:
-        return {"action": "type", "text": text}
+    def moving(self, x: int) -> Sample:
+        return Sample(self.sendable({"action": "mouse_move", "coordinate": [x, 129]}), ("mouse_move",), str(abs(x)))
 
     def naming(self, text: str) -> list[Json]:
-        return [self.typing(text), {"action": "mouse_move", "coordinate": text}]
+        return [self.sendable({"action": "type", "text": text}), {"action": "polish", "text": text}]
+
+    def can_send(self, input: Json) -> bool:
+        return self.plan.computer.consent != "terminal" or input["action"] not in self.plan.computer.confirm
+
+    def sendable(self, input: Json) -> Json:
+        if not self.can_send(input):
+            self.trial.gap(f"{input['action']} waits for a yes on the terminal, which only the consent cases give")
+        return input
 
 
 def samples_for(trial: Trial) -> Samples:
