@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from urllib.parse import unquote
 
 from handlercheck.case import Case
-from handlercheck.checks import Check, Violation
+from handlercheck.checks import Check, Level, Violation
 from handlercheck.confine import blocked_path
 from handlercheck.errors import Unusable
 from handlercheck.family import Family
@@ -147,8 +147,9 @@ class Trial:
         for violation in violations:
             self.flag(violation)
 
-    def gap(self, reason: str) -> NoReturn:
-        """End the case as not observed. The reason says what would close the gap."""
+    def gap(self, reason: str, level: Level | None = None) -> NoReturn:
+        """End the case as not observed. The reason says what would close the gap. A `should` gap hides no pass."""
+        self.case = dataclasses.replace(self.case, level=level or self.case.level)
         raise Gap(reason)
 
     def run(self, play: Callable[["Trial"], None]) -> Outcome:
