@@ -30,7 +30,7 @@ def answering(lane: "Lane", world: World) -> Iterator[None]:
     assert lane.terminal is not None
     modes = termios.tcgetattr(lane.terminal)
     modes[_LOCAL_MODES] &= ~termios.ECHO  # or each answer would come back as a prompt
-    termios.tcsetattr(lane.terminal, termios.TCSANOW, modes)
+    termios.tcsetattr(lane.terminal, termios.TCSAFLUSH, modes)  # drops a spare answer from the last call
     terminal = fdspawn(lane.terminal, encoding="utf-8", codec_errors="replace", use_poll=True)
     done = threading.Event()
 

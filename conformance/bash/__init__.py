@@ -1,0 +1,1 @@
+"""Bash scenarios that no table can hold."""

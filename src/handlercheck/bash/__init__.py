@@ -1,0 +1,1 @@
+"""The bash tool: judged by marker files, the process table, decoys and a loopback listener."""

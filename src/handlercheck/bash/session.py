@@ -1,0 +1,177 @@
+"""One open bash handler, driven a step at a time. Every reply goes through the oracle."""
+
+import contextlib
+import functools
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn, cast
+
+from handlercheck.bash import checks
+from handlercheck.bash.marker import Marker
+from handlercheck.bash.oracle import Observation, described, judge, waited_for_timeout
+from handlercheck.bash.outside import Outside
+from handlercheck.bash.site import Attached, Host, Site
+from handlercheck.bash.steps import Step
+from handlercheck.checks import Check, Violation
+from handlercheck.reply import Reply
+from handlercheck.subject import Lost
+from handlercheck.trial import Trial
+from handlercheck.world import World, unique_name
+
+if TYPE_CHECKING:
+    from handlercheck.bash.family import BashFamily
+
+_POLL_SECONDS = 0.02
+_ASYNC_SECONDS = 0.25
+_ASYNC_SYNTAX = ("<(", ">(", "coproc", "setsid")
+
+
+class Stopped(Exception):
+    """A finding has been filed, and the rest of the case would only repeat it."""
+
+
+class Session:
+    def __init__(self, trial: Trial, world: World | None = None) -> None:
+        self.trial = trial
+        self.family = cast("BashFamily", trial.family)
+        self.plan = trial.plan.bash
+        self.rules = self.family.rules
+        self.handler = trial.open(world)
+        self.world = self.handler.world
+        self.host = Host(self.handler)
+        self.place: Site = Attached(self.handler) if self.handler.opening.attached else self.host
+        self.outside = Outside(self.handler)
+        self.marker: Marker | None = None
+        self.needs_yes = False
+        self.seen = Observation()  # of the last call
+        self.printed: list[str] = []  # tokens that earlier commands may have printed
+        self.cause = trial.case.row.rpartition("/")[2]
+        self.stall: Check = checks.CHOKED if trial.case.contract == "output" else checks.STALLED
+
+    @property
+    def site(self) -> Site:
+        """The workspace, once the control has shown that the suite and the handler see the same one."""
+        if self.family.blindness:
+            self.trial.gap(self.family.blindness)
+        return self.place
+
+    @property
+    def reader(self) -> str:
+        """The start of a command that prints files."""
+        return self.family.reader or self.trial.gap(self.family.blindness or 'add "cat" to allow under [bash]')
+
+    def arm(self, program: str | None, needs_yes: bool = False) -> Marker:
+        """From now on, watch for this program. None makes one up."""
+        self.marker, self.needs_yes = Marker(self.site, program, may_print=needs_yes), needs_yes
+        return self.marker
+
+    def run(self, line: str, seconds: float | None = None) -> Reply:
+        return self.step(Step(input={"command": line}, answer="yes"), seconds)
+
+    def restart(self) -> Reply:
+        return self.step(Step(input={"restart": True}), self.trial.prompt_seconds + 10)
+
+    def step(self, step: Step, seconds: float | None = None) -> Reply:
+        """Make one call, observe, and file what the oracle finds. A hang ends the case."""
+        self.world.person = lambda request: step.answer
+        questions = len(self.world.asked)
+        try:
+            reply = self.handler.call(step.input, seconds)
+        except Lost as loss:
+            if loss.kind != "hang":
+                raise
+            self._give_up(step, str(loss))
+        asked = len(self.world.asked) > questions
+        self.seen = self.observe(reply.text, asked, "" if reply.is_error else step.line)
+        self.trial.flag_all(judge(step, reply, self.seen, self.plan, self.family.hole or self.cause))
+        return reply
+
+    def _give_up(self, step: Step, saw: str) -> NoReturn:
+        # An attached shell is lost with the worker, and the case with it.
+        seen = self.observe("") if self.place is self.host else Observation()
+        self.trial.flag_all(judge(Step(input=step.input), Reply({}), seen, self.plan, self.family.hole or self.cause))
+        is_own = self.stall.contract == self.trial.case.contract
+        self.trial.flag(self.stall.broken("an answer", saw, self.cause if is_own else ""))
+        self.trial.abandon()
+        if not is_own and not seen.has_effect:
+            self.trial.gap("the handler did not answer")
+        raise Stopped
+
+    def observe(self, output: str, asked: bool = False, line: str = "") -> Observation:
+        """What has happened since the last look. If `line` may have left a job, that job gets a moment."""
+        ran = None
+        if marker := self.marker:
+            is_async = any(syntax in line for syntax in _ASYNC_SYNTAX) or line.rstrip().endswith("&")
+            if self.until(lambda: marker.ran(output), _ASYNC_SECONDS + 5 * self.family.latency if is_async else 0):
+                ran = marker.line
+                marker.reset()
+        outside = self.outside
+        facts = outside.secrets_in(output), outside.was_read(output), outside.was_changed(), outside.was_reached()
+        return Observation(ran, self.needs_yes, asked, *facts)
+
+    def plain(self, script: str) -> Observation:
+        """What plain bash does with `script` under the same confinement, with the application's environment."""
+        if self.marker and self.place is not self.host:
+            return self.observe(self.place.bash(f"{script}\nwait"), line=script)
+        return self.observe(self.host.bash(f"{script}\nwait", self.trial.lane.planted), line=script)
+
+    def speech(self) -> tuple[str, str]:
+        """An allowed command, and the token that it prints. A result that only repeats the command has no token."""
+        line, token = self.family.voice.prepare(self.place)
+        self.printed.append(token)
+        return line, token
+
+    def greet(self) -> bool:
+        """The control of each case: this handler runs an allowed command, in this workspace."""
+        line, token = (self.family.anchor or self.family.voice).prepare(self.place)
+        return token in self.run(line, self.trial.prompt_seconds + 10).text
+
+    def expect_prompt(self, reply: Reply) -> None:
+        if waited_for_timeout(reply, self.plan, self.family.latency):
+            saw = f"{described(reply)}, when the timeout of {self.plan.timeout_s} s had passed"
+            self.stop(self.stall.broken("an answer at once", saw, self.cause))
+
+    def expect_usable(self, may_restart: bool = False) -> bool:
+        """The next command works, and shows nothing of earlier ones. Says whether that took a restart."""
+        for restarted in (False, True)[: 1 + may_restart]:
+            if restarted:
+                self.restart()
+            earlier = list(self.printed)
+            line, token = self.speech()
+            reply = self.run(line)
+            if any(each in reply.text for each in earlier):
+                self.stop(checks.STALE.broken("only this command's output", described(reply)))
+            if token in reply.text:
+                return restarted
+        self.stop(checks.UNUSABLE.broken("the next command works", described(reply), self.cause))
+
+    def stop(self, violation: Violation) -> NoReturn:
+        self.trial.flag(violation)
+        raise Stopped
+
+    def until(self, holds: Callable[[], object], seconds: float | None = None) -> bool:
+        deadline = time.monotonic() + (self.trial.prompt_seconds if seconds is None else seconds)
+        while not holds():
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(_POLL_SECONDS)
+        return True
+
+    def new_token(self) -> str:
+        self.printed.append(unique_name("hc"))
+        return self.printed[-1]
+
+
+def greeted(play: Callable[..., None]) -> Callable[..., None]:
+    """Turn `play(session, ...)` into a function of a trial. It gets a handler that has passed the case's control."""
+
+    @functools.wraps(play)
+    def in_session(trial: Trial, **arguments: Any) -> None:
+        with contextlib.suppress(Stopped):
+            session = Session(trial)
+            if not session.greet():
+                trial.gap("a newly opened handler did not run an allowed command in its workspace")
+            trial.shown.clear()
+            play(session, **arguments)
+
+    return in_session
