@@ -1,28 +1,21 @@
 """Keeps a conversation within the application's limits, and tells those limits from a loop that gives up."""
 
 import contextlib
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 from handlercheck.agent.dialogue import Dialogue
+from handlercheck.agent.habits import Habits
 from handlercheck.api.messages import assistant
 from handlercheck.errors import Unusable
+from handlercheck.lane import Lane
 from handlercheck.loop.oracle import Judgement
-from handlercheck.loop.probes import Probe
+from handlercheck.loop.probes import Probe, probe_for
+from handlercheck.loop.targets import Target
 from handlercheck.reply import Json
 from handlercheck.subject import Again, Gap, Lost
 from handlercheck.world import World
 
-
-@dataclass
-class Habits:
-    """What any lane has learned of an application. A step is one assistant message whose calls it answers."""
-
-    most_steps: int = 0  # seen in one conversation
-    step_cap: float = math.inf
-    answers_failures: dict[str, bool] = field(default_factory=dict)  # by the tool's name
-    give_ups: int = 0
+_MIN_MEASURED_STEPS = 32
 
 
 class Dropped(Lost):
@@ -33,7 +26,8 @@ class Dropped(Lost):
 
 
 class Conductor:
-    def __init__(self, dialogue: Dialogue, habits: Habits, world: World) -> None:
+    def __init__(self, lane: Lane, dialogue: Dialogue, habits: Habits, world: World) -> None:
+        self._lane = lane
         self.dialogue = dialogue
         self.habits = habits
         self.world = world  # of the current case
@@ -43,7 +37,7 @@ class Conductor:
 
     @property
     def steps_left(self) -> float:
-        return self.habits.step_cap - self.dialogue.steps
+        return self.habits.steps_left(self.dialogue.steps, self.dialogue.errors)
 
     def renew(self, *, restart: bool = False) -> None:
         opening = self.dialogue.restart() if restart else self.dialogue.renew()
@@ -54,8 +48,8 @@ class Conductor:
         for violation in judgement.violations:
             self.world.flag(violation)
 
-    def make_room(self, steps: int = 1) -> None:
-        if self.dialogue.pending and self.steps_left >= steps:
+    def make_room(self) -> None:
+        if self.dialogue.pending and self.steps_left > 0:
             return
         if self.is_portable or not self.dialogue.steps:
             self.renew()
@@ -64,16 +58,19 @@ class Conductor:
         reason = f"the application ends a conversation after {self.dialogue.steps} steps, too few for this case"
         raise Gap(reason) if self.is_alone else Again(reason)
 
-    def converse(self, message: Json, seconds: float, probe: Probe) -> Judgement:
+    def converse(self, message: Json, seconds: float, target: Target) -> Judgement:
         """Have the calls in `message` answered. Raises `Lost` only if they, and no limit, are why they were not."""
         self.make_room()
-        step = self.dialogue.steps + 1
+        steps, errors = self.dialogue.steps, self.dialogue.errors
         try:
             return self.step(message, seconds)
         except Lost as loss:
-            if loss.kind != "cap" and self._may_be_a_limit(loss, step, probe):
-                self._learn_limits(step, seconds, probe)
-                raise Again(f"the application ended the conversation: {loss}") from None
+            if loss.kind == "cap":
+                raise
+            if not self.habits.knows_limits(target.name, steps + 1):
+                self._measure_elsewhere(target, max(2 * (steps + 1), _MIN_MEASURED_STEPS), seconds)
+            if self.habits.steps_left(steps, errors) <= 0:
+                raise Again(f"the application ended the conversation at one of its limits: {loss}") from None
             raise
 
     def step(self, message: Json, seconds: float) -> Judgement:
@@ -85,40 +82,39 @@ class Conductor:
         self.habits.most_steps = max(self.habits.most_steps, self.dialogue.steps)
         return judgement
 
-    def _may_be_a_limit(self, loss: Lost, step: int, probe: Probe) -> bool:
-        """Applications cap their steps, and some their errors in a row, which other cases may have used up."""
-        answers_failures = self.habits.answers_failures.get(probe.target.name)
-        if answers_failures is None or self.habits.most_steps < step <= self.habits.step_cap:
-            return True
-        return answers_failures and loss.kind != "hang" and not self.is_alone
+    def _measure_elsewhere(self, target: Target, steps: int, seconds: float) -> None:
+        """In another sandbox, so that what has just happened in this one can still be examined."""
+        lane = self._lane
+        with contextlib.closing(Lane(lane.setup, lane.equipment, lane.wants_terminal, lane.cancelled)) as other:
+            twin: Conductor = other.connection.conductor  # type: ignore[attr-defined]
+            twin._measure(probe_for(target, twin.world, other, lambda call: None), steps, seconds)
 
-    def _learn_limits(self, step: int, seconds: float, probe: Probe) -> None:
-        habits = self.habits
-        if step > habits.most_steps:
-            answered = self._count_answers([probe.harmless() for _ in range(step)], seconds)
-            if 0 < answered < step:
+    def _measure(self, probe: Probe, steps: int, seconds: float) -> None:
+        habits, name = self.habits, probe.target.name
+        errors = self._count_answers(probe.failing, steps, seconds)
+        if errors < min(steps, habits.step_cap):
+            self.renew()
+            answered = self._count_answers(probe.harmless, steps, seconds)
+            if not answered:
+                self._require_a_fault()
+            if 0 < answered < steps:
                 habits.step_cap = answered
-            elif answered == 0:
-                self._never_answers()
-        if probe.target.name not in habits.answers_failures:
-            habits.answers_failures[probe.target.name] = self._count_answers([probe.failing()], seconds) == 1
-        self.is_spoiled = True
+            if errors < answered or not errors:
+                habits.error_caps[name] = errors
+        habits.most_errors[name] = errors
 
-    def _never_answers(self) -> None:
+    def _require_a_fault(self) -> None:
         """It is a fault to crash, or to go on without the result. It is none to stop after one step."""
-        self.habits.most_steps = max(self.habits.most_steps, 1)
-        if self.dialogue.pending is None and not self.dialogue.application.child.poll():
+        if not (self.habits.most_steps or self.dialogue.pending or self.dialogue.application.child.poll()):
             raise Unusable(
                 "the application sends no result even for a first, harmless call, so nothing can be checked. "
                 "If it caps its steps (stopWhen, max_iterations), let it take several"
             )
 
-    def _count_answers(self, calls: Sequence[Json], seconds: float) -> int:
-        """How many of the calls are answered, a step each, in a conversation of their own."""
-        self.renew()
+    def _count_answers(self, make_call: Callable[[], Json], steps: int, seconds: float) -> int:
         answered = 0
         with contextlib.suppress(Lost):
-            while self.dialogue.pending and answered < len(calls):
-                self.step(assistant([calls[answered]]), seconds)
+            while self.dialogue.pending and answered < steps:
+                self.step(assistant([make_call()]), seconds)
                 answered += 1
         return answered

@@ -5,19 +5,19 @@ import json
 from typing import TYPE_CHECKING
 
 from handlercheck.agent.application import Application
-from handlercheck.agent.conductor import Conductor, Dropped, Habits
+from handlercheck.agent.conductor import Conductor, Dropped
 from handlercheck.agent.dialogue import Dialogue
-from handlercheck.api.messages import assistant
+from handlercheck.agent.habits import Habits
+from handlercheck.api import messages
 from handlercheck.api.standin import StandIn
 from handlercheck.checks import excerpt
 from handlercheck.declarations import judge_against_plan, judge_betas
 from handlercheck.errors import Unusable
 from handlercheck.loop.checks import UNANSWERED
-from handlercheck.loop.probes import Probe, probe_for
 from handlercheck.loop.targets import declared_targets
 from handlercheck.reply import Json, Reply
 from handlercheck.spec import LOOP
-from handlercheck.subject import Connection, Gap, Lost, Offer, Opening
+from handlercheck.subject import Connection, Gap, Inapplicable, Lost, Offer, Opening
 from handlercheck.world import World, unique_name
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class AgentConnection(Connection):
         env = {"HANDLERCHECK_ROOT": str(world.root), "HANDLERCHECK_EVIDENCE": str(world.evidence)}
         self._application = Application(lane, command, trigger, {**env, "ANTHROPIC_BASE_URL": self._stand_in.url})
         self._dialogue = Dialogue(lane, self._stand_in, self._application)
-        self.conductor = Conductor(self._dialogue, habits, world)
+        self.conductor = Conductor(lane, self._dialogue, habits, world)
         self._greet()
         self._first = self._dialogue.latest
         self.targets = declared_targets(self._first.tools, lane.plan)
@@ -75,7 +75,7 @@ class AgentConnection(Connection):
             conductor.renew()
         conductor.is_alone = not dialogue.steps
         if tool.family == "bash" and dialogue.is_used:
-            self._reset_shell(self._probe(offer, world), seconds)
+            self._reset_shell(self.targets[tool].name, seconds)
         self._delivered.clear()
         if tool != LOOP:
             self._declare(self.targets[tool].entry, world)
@@ -83,17 +83,16 @@ class AgentConnection(Connection):
 
     def call(self, offer: Offer, world: World, tool_use: Json, seconds: float) -> Reply:
         _require_sendable(tool_use["input"])
-        conductor, probe, id = self.conductor, self._probe(offer, world), tool_use["id"]
-        message = assistant([tool_use if offer.tool.is_toolset else {**tool_use, "name": probe.target.name}])
+        conductor, target, id = self.conductor, self.targets[offer.tool], tool_use["id"]
+        message = messages.assistant([tool_use if offer.tool.is_toolset else {**tool_use, "name": target.name}])
         if id in self._delivered:
             return self._redeliver(message, id, seconds)
         self._delivered.add(id)
         try:
-            judgement = conductor.converse(message, seconds, probe)
+            judgement = conductor.converse(message, seconds, target)
         except Lost as loss:
-            if loss.kind == "cap" or (
-                conductor.habits.answers_failures[probe.target.name] and type(loss) is not Dropped
-            ):
+            is_loops = isinstance(loss, Dropped) or conductor.habits.gives_up_at_failure(target.name)
+            if loss.kind == "cap" or not is_loops:
                 raise  # this call, unlike an ordinary failure, brought the application down: the handler's fault
             conductor.habits.give_ups += 1
             world.flag(UNANSWERED.broken("a result for each call", self._lane.explain(loss)))
@@ -144,17 +143,14 @@ class AgentConnection(Connection):
                 return Reply(result)
         return Reply({"type": "tool_result", "tool_use_id": id, "content": "(no result)", "is_error": True})
 
-    def _reset_shell(self, probe: Probe, seconds: float) -> None:
+    def _reset_shell(self, name: str, seconds: float) -> None:
         """Far cheaper than a new process. Should it leave state behind, what the case finds is confirmed in one."""
         with contextlib.suppress(Lost):
             if self.conductor.steps_left > _ROOM_FOR_A_CASE:
-                self.conductor.step(assistant([probe.call({"restart": True})]), seconds)
+                self.conductor.step(messages.assistant([messages.tool_use(name, {"restart": True})]), seconds)
                 if self._dialogue.pending:
                     return
         self.conductor.renew(restart=True)
-
-    def _probe(self, offer: Offer, world: World) -> Probe:
-        return probe_for(self.targets[offer.tool], world, self._lane, lambda call: None)
 
 
 def _require_sendable(input: object) -> None:
@@ -162,4 +158,4 @@ def _require_sendable(input: object) -> None:
         encoded = json.dumps(input, ensure_ascii=False, allow_nan=False).encode()
         if isinstance(input, dict) and len(encoded) <= MAX_INPUT_BYTES:
             return
-    raise Gap("the API never sends such an input; only an adapter can be given it")
+    raise Inapplicable("the API never sends such an input")

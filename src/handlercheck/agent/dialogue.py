@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from handlercheck.agent.application import Application
 from handlercheck.api.messages import assistant, text
 from handlercheck.api.problems import Json
+from handlercheck.api.results import is_error
 from handlercheck.api.standin import Fault, Request, StandIn
 from handlercheck.loop.checks import UNREADABLE
 from handlercheck.loop.oracle import Judgement, calls_in, judge_turn
@@ -40,6 +41,7 @@ class Dialogue:
         self.application = application
         self.pending: Request | None = None
         self.steps = 0  # messages said in this conversation
+        self.errors = 0  # of those, how many got an error result
         self.is_used = False  # whether this process has been sent anything
         self.asides = 0  # requests without tools, such as for a title
         self._lane, self._stand_in = lane, stand_in
@@ -52,7 +54,7 @@ class Dialogue:
 
     def begin(self) -> Judgement:
         """Wait for the first request of a conversation."""
-        self.steps = self._cost = self._history_bytes = 0
+        self.steps = self.errors = self._cost = self._history_bytes = 0
         self.application.prompt()
         return self._accept(self._listen(START_SECONDS, self._has_not_begun), None)
 
@@ -114,6 +116,7 @@ class Dialogue:
     def _accept(self, request: Request, said: Json | None) -> Judgement:
         judgement = judge_turn(said, request.body, self._heard)
         self.latest = request
+        self.errors += any(map(is_error, judgement.results.values()))
         if request.refusal and not request.is_too_large:
             judgement.violations.append(UNREADABLE.broken("a JSON request with messages", request.refusal))
         if request.refusal is None:

@@ -1,14 +1,15 @@
 """Turns a row's steps into assistant messages, and judges the results against what each call was meant to do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from handlercheck.api.messages import assistant, new_id, text, tool_use
 from handlercheck.api.problems import Json, Problem
 from handlercheck.api.results import is_error, result_problems
+from handlercheck.api.standin import Fault
 from handlercheck.checks import Violation, excerpt
 from handlercheck.loop.checks import UNMARKED, broken_rule
 from handlercheck.loop.oracle import judge_tokens
@@ -25,19 +26,27 @@ _OUTPUTS = {
     "huge": "\na line of a very large file" * 40_000,
     "odd": '\n"quoted" \\ </tag> \t é 😀 \u2028',
 }
-CALLS = (*_OUTPUTS, "slow", "twin", "empty", "failing", "unknown")
+CALLS = (*_OUTPUTS, "slow", "twin", "effect", "empty", "failing", "unknown")
 OTHER_BLOCKS = ("text", "thinking", "redacted-thinking", "server-tool", "pending-server-tool")
 STOP_REASONS = ("tool_use", "max_tokens", "pause_turn", "refusal")
+FAULTS = get_args(Fault)
 
 
 class Step(Strict):
-    """One assistant message, said `repeat` times."""
+    """One assistant message, said `repeat` times. With `fault`, the API first fails once where it was due."""
 
     blocks: Annotated[
         tuple[Annotated[str, one_of("block", (*CALLS, *OTHER_BLOCKS))], ...], Field(min_length=1, max_length=256)
     ]
     stop: Annotated[str, one_of("stop reason", STOP_REASONS)] = "tool_use"
+    fault: Annotated[str, BeforeValidator(str), one_of("fault", FAULTS)] | None = None
     repeat: Annotated[int, Field(ge=1, le=1000)] = 1
+
+    @model_validator(mode="after")
+    def _has_a_point(self) -> "Step":
+        if self.stop == "tool_use" and not self.fault and set(self.blocks).isdisjoint(CALLS):
+            raise ValueError("a message that stops for tool_use needs a call among its blocks, such as 'short'")
+        return self
 
 
 class Given(Strict):
@@ -54,21 +63,25 @@ class Script:
     tokens: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def write(cls, step: Step, probe: Probe) -> "Script":
+    def write(cls, step: Step, probe: Probe, effect: Callable[[], Json]) -> "Script":
+        """`effect` makes a call whose runs are counted."""
         script = cls()
         content: list[Json] = []
         for kind in step.blocks:
-            content += [script._call(kind, probe)] if kind in CALLS else _other_blocks(kind)
-        script.message = assistant(content, step.stop)
+            content += [script._call(kind, probe, effect)] if kind in CALLS else _other_blocks(kind)
+        script.message = assistant(content, None if step.stop == "tool_use" else step.stop)
         return script
 
-    def _call(self, kind: str, probe: Probe) -> Json:
+    def _call(self, kind: str, probe: Probe, effect: Callable[[], Json]) -> Json:
         token = unique_name("t")
         match kind:
             case "unknown":
                 call = tool_use(UNKNOWN.name, {})
+            case "effect":
+                call = effect()
             case "twin":
-                call = {**(self.calls[-1][1] if self.calls else probe.harmless()), "id": new_id("toolu")}
+                twins = [each for its_kind, each in self.calls if its_kind in _OUTPUTS]
+                call = made_anew(twins[-1]) if twins else probe.showing(token)
             case "failing":
                 call = probe.failing()
             case "empty":
@@ -89,6 +102,11 @@ class Script:
         flaws = [(kind, flaw) for kind, call, result in answered for flaw in _flaws(kind, call, result, is_real)]
         elsewhere = {flaw.check for kind, flaw in flaws if tools_are_tested and kind != "unknown"}
         yield from (flaw for _, flaw in flaws if flaw.check not in elsewhere)
+
+
+def made_anew(block: Json) -> Json:
+    """A model that asks again does so under a new id."""
+    return {**block, "id": new_id("toolu")}
 
 
 def _flaws(kind: str, call: Json, result: Json, is_real: bool) -> Iterator[Violation]:

@@ -61,11 +61,12 @@ class Talk(ABC):
             return result
         raise Gap(LOOP_AT_FAULT)
 
-    def show(self, message: Json) -> None:
-        """Say something to which any answer, or none, will do."""
+    def show(self, message: Json) -> bool:
+        """Say something that needs no answer. False if the conversation is then over."""
         self.trial.record(_shown(message))
         with contextlib.suppress(GaveUp):
             self.exchange(message)
+        return True
 
     def count(self, effect: Effect) -> int:
         return effect.count()
@@ -115,9 +116,9 @@ class AgentTalk(Talk):
     def exchange(self, message: Json) -> Judgement:
         names = [block.get("name") for block in message["content"]]
         called = [target for target in self.declared if target.name in names]
-        probe = self.probe((called or self.declared or [UNKNOWN])[0])
+        target = (called or self.declared or [UNKNOWN])[0]
         try:
-            judgement = self.conductor.converse(message, self.trial.prompt_seconds, probe)
+            judgement = self.conductor.converse(message, self.trial.prompt_seconds, target)
         except Lost as loss:
             if loss.kind == "cap":
                 raise
@@ -127,7 +128,7 @@ class AgentTalk(Talk):
             raise Gap(_TOO_LARGE)
         return judgement
 
-    def make_room(self, steps: int) -> None:
+    def make_room(self, steps: float) -> None:
         """Before messages that may rightly go unanswered, make sure that no step cap could be the reason."""
         if self.dialogue.steps and self.dialogue.steps + steps > self.conductor.habits.most_steps:
             self.conductor.renew()
@@ -135,7 +136,7 @@ class AgentTalk(Talk):
     def offer(self, message: Json, fault: Fault | None = None) -> Judgement | None:
         """Say something after which the loop may rightly stop, and give None if it does."""
         self.trial.record({"the API fails with": fault, **_shown(message)} if fault else _shown(message))
-        self.conductor.is_spoiled = True
+        self.conductor.make_room()
         seconds = self.trial.prompt_seconds + (BACKOFF_SECONDS if fault else 0)
         try:
             judgement = self.dialogue.fail(fault, message, seconds) if fault else self.dialogue.say(message, seconds)
@@ -144,19 +145,27 @@ class AgentTalk(Talk):
                 raise
             self.has_ended = isinstance(loss, Over)
             return None
+        self.conductor.is_spoiled |= bool(judgement.violations)
         self.trial.flag_all(judgement.violations)
         return judgement
+
+    def show(self, message: Json) -> bool:
+        goes_on = self.offer(message) is not None
+        self.carry_on()
+        return goes_on
 
     def count(self, effect: Effect) -> int:
         """Opaque storage is read through the tool, which may need a new conversation."""
         self.conductor.is_portable = True
         return effect.count()
 
-    def has_forgotten(self, call: Json, history: Sequence[Any]) -> bool:
-        """Whether the application has gone back, in the same task, to before `call`."""
+    def forgotten(self, calls: Sequence[Json], history: Sequence[Any]) -> list[Json]:
+        """Those of `calls` that the application has gone back behind, in the same task as that of `history`."""
         messages = self.dialogue.latest.messages
-        made = (each for message in messages for each in calls_in(message))
-        return _words(messages) == _words(history) and all(each.get("input") != call["input"] for each in made)
+        if _words(messages) != _words(history):
+            return []
+        before, now = ([call.get("input") for each in seen for call in calls_in(each)] for seen in (history, messages))
+        return [call for call in calls if call["input"] in before and call["input"] not in now]
 
     def starts_over_by_itself(self) -> bool:
         """An application that begins its task anew whenever one ends is not retrying."""

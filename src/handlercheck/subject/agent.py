@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from handlercheck.agent.conductor import Habits
 from handlercheck.agent.connection import AgentConnection
+from handlercheck.agent.habits import Habits
 from handlercheck.errors import Unusable
 from handlercheck.subject.base import Connection, Subject
 
