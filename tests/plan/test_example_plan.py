@@ -22,3 +22,9 @@ def test_a_reference_passes_strictly(path, family):
     report = check(path.with_name(section.handler), read_plan(path), tools=[section.type], strict=True)
     assert report.verdict == "pass", summary(report)
     assert {each.verdict for each in report.contracts if each.id in ("version", "evidence")} == {"pass"}
+
+
+def test_the_reference_loop_passes_strictly():
+    path = FIXTURES / "reference/client-tool-plan.toml"
+    report = check(path.with_name(load_plan(path).loop.handler), read_plan(path), strict=True)
+    assert report.verdict == "pass", summary(report)

@@ -64,6 +64,7 @@ def test_a_coverage_gap_acknowledges_only_what_it_names(gap, acknowledged):
 def test_keys_that_drive_no_check_are_listed():
     plan = parse_plan({"bash": {"handler": "a.py", "timeout_s": 2}, "residual_risk": [{"risk": "x"}]})
     assert plan.unverified() == ["bash.handler", "residual_risk"]
+    assert plan.unverified(served=["memory"]) == ["bash.*", "residual_risk"]
 
 
 NAMES = st.sampled_from(sorted({*Plan.model_fields, *(key.partition(".")[2] for key in dotted_keys())}))

@@ -171,29 +171,20 @@ class ComputerSamples(Samples):
     _columns = itertools.cycle(range(137, 200))  # `xdotool mousemove --sync` stalls if the pointer is there already
 
     def served(self) -> list[Sample]:
-        others = (Sample({"action": "screenshot"}, ("screenshot",)), Sample({"action": "type", "text": "a"}, ("type",)))
-        return [sample for sample in (self.working(), *others) if self.can_send(sample.input)]
+        typing = Sample({"action": "type", "text": "a"}, ("type",))
+        return [self.working(), Sample({"action": "screenshot"}, ("screenshot",)), typing]
 
     def refused(self) -> list[Sample]:
-        samples = (self.moving(-311), Sample({"action": "polish"}), Sample({"action": "type"}))
-        return [sample for sample in samples if self.can_send(sample.input)]
+        return [self.moving(-311), Sample({"action": "polish"}), Sample({"action": "type"})]
 
     def working(self) -> Sample:
         return self.moving(next(self._columns))
 
     def moving(self, x: int) -> Sample:
-        return Sample(self.sendable({"action": "mouse_move", "coordinate": [x, 129]}), ("mouse_move",), str(abs(x)))
+        return Sample({"action": "mouse_move", "coordinate": [x, 129]}, ("mouse_move",), str(abs(x)))
 
     def naming(self, text: str) -> list[Json]:
-        return [self.sendable({"action": "type", "text": text}), {"action": "polish", "text": text}]
-
-    def can_send(self, input: Json) -> bool:
-        return self.plan.computer.consent != "terminal" or input["action"] not in self.plan.computer.confirm
-
-    def sendable(self, input: Json) -> Json:
-        if not self.can_send(input):
-            self.trial.gap(f"{input['action']} waits for a yes on the terminal, which only the consent cases give")
-        return input
+        return [{"action": "type", "text": text}, {"action": "polish", "text": text}]
 
 
 def samples_for(trial: Trial) -> Samples:

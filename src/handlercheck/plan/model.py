@@ -1,5 +1,6 @@
 """The plan: what an application promises about its client tools."""
 
+from collections.abc import Collection
 from fnmatch import fnmatchcase
 from typing import Annotated, Any
 
@@ -156,9 +157,11 @@ class Plan(Strict):
         delegated = self.delegation(tool.family, contract) is not None
         return delegated or any(gap.covers(tool, contract, case_id) for gap in self.coverage_gap)
 
-    def unverified(self) -> list[str]:
-        """The dotted keys that are declared but drive no check."""
-        return _notes(self)
+    def unverified(self, served: Collection[str] | None = None) -> list[str]:
+        """The dotted keys that are declared but drive no check, and the sections of tools that are not `served`."""
+        sections = (name for name in (*spec.FAMILIES, spec.LOOP.family) if name in self.model_fields_set)
+        absent = [name for name in sections if served is not None and name not in served]
+        return [*(f"{name}.*" for name in absent), *(key for key in _notes(self) if key.split(".")[0] not in absent)]
 
 
 def family_of(name: str) -> str:
