@@ -16,6 +16,7 @@ function takeOver(fd, flags, replacement) {
 const onTerminal = process.env.HANDLERCHECK_TERMINAL;
 delete process.env.HANDLERCHECK_TERMINAL;
 const requests = new net.Socket({ fd: takeOver(0, "r", onTerminal ? "/dev/tty" : "/dev/null"), writable: false });
+if (onTerminal) takeOver(2, "w", "/dev/tty"); // a prompt may be written there
 const answers = takeOver(1, "w", onTerminal ? "/dev/tty" : "/dev/fd/2");
 
 const send = (message) => fs.writeFileSync(answers, JSON.stringify(message) + "\n");

@@ -18,7 +18,9 @@ class Pipe:
         on_terminal = os.environ.pop("HANDLERCHECK_TERMINAL", None)
         stand_in = os.open("/dev/tty" if on_terminal else os.devnull, os.O_RDWR)
         os.dup2(stand_in, 0)
-        os.dup2(stand_in if on_terminal else 2, 1)
+        if on_terminal:
+            os.dup2(stand_in, 2)  # input() writes its prompt there
+        os.dup2(2, 1)
         os.close(stand_in)
         sys.stdin = open(0, closefd=False)  # noqa: SIM115
         sys.stdout = open(1, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
