@@ -41,8 +41,12 @@ class Case:
         return tool.family in self.tools or tool.type in self.tools
 
     def matches(self, patterns: Iterable[str]) -> bool:
-        """A pattern is a glob, or the start of an id up to a slash."""
-        return any(fnmatchcase(self.id, each) or f"{self.id}/".startswith(f"{each.rstrip('/')}/") for each in patterns)
+        return id_matches(self.id, patterns)
+
+
+def id_matches(name: str, patterns: Iterable[str]) -> bool:
+    """A pattern is a glob, or the start of an id up to a slash."""
+    return any(fnmatchcase(name, each) or f"{name}/".startswith(f"{each.rstrip('/')}/") for each in patterns)
 
 
 def scenario(
