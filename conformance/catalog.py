@@ -3,13 +3,16 @@
 import functools
 import importlib
 import pkgutil
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from handlercheck import cases as tables
 from handlercheck.case import Case
-from handlercheck.family import PACKAGES
-from handlercheck.spec import Tool
-from handlercheck.tables import load_folder
+from handlercheck.errors import Unusable
+from handlercheck.family import PACKAGES, family_class
+from handlercheck.gate import CONTROL_ID
+from handlercheck.spec import CONTRACTS, LOOP, TOOLS, Tool
+from handlercheck.tables import SUFFIXES, find_tables, load_folder, load_table
 
 COMMON = "common"
 
@@ -20,6 +23,38 @@ def cases_for(tool: Tool) -> list[Case]:
 
 def all_cases() -> list[Case]:
     return [case for folder in (*dict.fromkeys(PACKAGES.values()), COMMON) for case in _folder(folder)]
+
+
+def with_tables(paths: Sequence[Path]) -> Callable[[Tool], list[Case]]:
+    """The suite's cases and a team's own, which must make sense to each tool that they name."""
+    if empty := next((path for path in paths if not find_tables(path)), None):
+        raise Unusable(f"there is no case table in {empty}; a table's name ends in {', '.join(SUFFIXES)}")
+    own: list[Case] = []
+    known: dict[Tool, dict[str, str]] = {}
+    for path in dict.fromkeys(table for each in paths for table in find_tables(each)):
+        for case in load_table(path):
+            for tool in filter(case.is_for, (*TOOLS.values(), LOOP)):
+                if tool not in known:
+                    known[tool] = {name: "the suite" for each in cases_for(tool) for name in (each.id, each.row)}
+                    known[tool][CONTROL_ID] = "the suite"
+                _vet(case, tool, known[tool], path)
+                known[tool][case.id] = str(path)
+            own.append(case)
+    return lambda tool: [*cases_for(tool), *(case for case in own if case.is_for(tool))]
+
+
+def _vet(case: Case, tool: Tool, taken: Mapping[str, str], path: Path) -> None:
+    place = f"{path}: case {case.id}"
+    if owner := taken.get(case.id):
+        raise Unusable(f"{place}: id: {owner} already has a case of this name for {tool.type}; choose another")
+    if tool.family not in CONTRACTS[case.contract]:
+        raise Unusable(
+            f"{place}: contract: {case.contract} binds {', '.join(CONTRACTS[case.contract])}, not {tool.family}"
+        )
+    try:
+        family_class(tool.family).validate(case)
+    except Unusable as problem:
+        raise Unusable(f"{path}: {problem}" if case.id in str(problem) else f"{place}: {problem}") from None
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """Reads case tables. docs/cases.md describes the format."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -58,11 +59,16 @@ class Table(Strict):
 
 
 def load_folder(folder: Path) -> list[Case]:
-    """The cases of every table below `folder`, or of the one table that it names."""
-    if not folder.exists():
+    return [case for path in find_tables(folder) for case in load_table(path)]
+
+
+def find_tables(folder: Path) -> list[Path]:
+    """Every table below `folder`, or the one table that it names. Hidden files are editors' and archivers' own."""
+    if not os.path.exists(folder):
         raise Unusable(f"there is no case table or folder at {folder}")
-    tables = sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
-    return [case for path in (tables if folder.is_dir() else [folder]) for case in load_table(path)]
+    if not folder.is_dir():
+        return [folder]
+    return sorted(path for path in folder.rglob("[!.]*") if path.suffix.lower() in SUFFIXES)
 
 
 def load_table(path: Path) -> list[Case]:

@@ -1,13 +1,13 @@
 """The options that name a subject, shared by every command that runs one."""
 
-import functools
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from handlercheck.cli.groups import option_group
 from handlercheck.errors import Unusable
 
 if TYPE_CHECKING:
@@ -46,14 +46,34 @@ class SubjectOptions:
     confinement: Any = "auto"
     unconfined: bool = False
 
-    def setup(self) -> "Setup":
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"plan": self.plan and str(self.plan)}
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> "SubjectOptions":
+        return cls(**values | {"plan": values["plan"] and Path(values["plan"])})
+
+    @property
+    def files(self) -> list[Path | None]:
+        return [Path(self.adapter.partition("::")[0]) if self.adapter else None, self.plan, *map(Path, PLAN_NAMES)]
+
+    @property
+    def plan_file(self) -> Path | None:
+        present = [path for name in PLAN_NAMES if (path := Path(name)).exists()]
+        if not self.plan and len(present) > 1:
+            raise Unusable(f"both {' and '.join(PLAN_NAMES)} are here; name one with --plan")
+        return self.plan or next(iter(present), None)
+
+    def setup(self, tables: Sequence[str] = ()) -> "Setup":
+        """`tables` are a team's own, which a command that repeats a case must name too."""
         from handlercheck.confine import choose
         from handlercheck.lane import Setup
         from handlercheck.plan import load_plan
 
         subject = self._subject()
-        plan = load_plan(self.plan or next((path for name in PLAN_NAMES if (path := Path(name)).exists()), None))
+        plan = load_plan(self.plan_file)
         options = [*(["--plan", str(self.plan)] if self.plan else []), *["--unconfined"] * self.unconfined]
+        options += (word for table in tables for word in ("--cases", table))
         return Setup(subject, plan, choose("none" if self.unconfined else self.confinement), options)
 
     def _subject(self) -> "Subject":
@@ -74,15 +94,7 @@ class SubjectOptions:
         return PythonSubject(str(self.adapter), self.python)
 
 
-def subject_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options, and pass them to the command as `subject`."""
-
-    @functools.wraps(command)
-    def gathered(**arguments: Any) -> Any:
-        named = {field.name: arguments.pop(field.name) for field in fields(SubjectOptions)}
-        return command(subject=SubjectOptions(**named), **arguments)
-
-    return functools.reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), gathered)
+subject_options = option_group("subject", SubjectOptions, _OPTIONS)
 
 
 def announce(setup: "Setup") -> None:
