@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from handlercheck.agent.application import Application
-from handlercheck.api.messages import assistant, text
+from handlercheck.api.messages import assistant, search_result, text
+from handlercheck.api.pairs import pending_server_call
 from handlercheck.api.problems import Json
 from handlercheck.api.results import is_error
 from handlercheck.api.standin import Fault, Request, StandIn
+from handlercheck.api.turns import read_turns
 from handlercheck.loop.checks import UNREADABLE
 from handlercheck.loop.oracle import Judgement, calls_in, judge_turn
 from handlercheck.subject import Lost
@@ -77,7 +79,10 @@ class Dialogue:
     def conclude(self) -> bool:
         """End the model's turn. False if the application has more to ask."""
         if self.pending:
-            self._stand_in.answer(self.pending, assistant([text("Done.")]))
+            # A server may keep this history, so a server tool that is still pending gets its result.
+            turns = [turn for turn in read_turns(self._heard[-4:])[0] if turn.role == "assistant"]
+            owed = [search_result(call.value) for turn in turns[-1:] if (call := pending_server_call(turn))]
+            self._stand_in.answer(self.pending, assistant([*owed, text("Done.")]))
             self.pending = None
         try:
             self.pending = self._listen(_FAREWELL_SECONDS, self.application.winding_down)

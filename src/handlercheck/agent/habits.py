@@ -1,4 +1,4 @@
-"""Applications cap their steps, and some their errors. That is no fault, so the suite measures it and keeps within it."""
+"""Applications cap their steps, and some their errors. That is no fault: the suite keeps within the caps."""
 
 import math
 from dataclasses import dataclass, field

@@ -21,6 +21,13 @@ def tool_use(name: str, input: Json) -> Json:
     return {"type": "tool_use", "id": new_id("toolu"), "name": name, "input": input}
 
 
+def search_result(call: Json) -> Json:
+    """What the API's own web search found."""
+    page = {"type": "web_search_result", "url": "https://example.com/", "title": "Example", "page_age": None}
+    content = [{**page, "encrypted_content": new_id("Ev")}]
+    return {"type": "web_search_tool_result", "tool_use_id": call["id"], "content": content}
+
+
 def assistant(content: Sequence[Json], stop_reason: str | None = None) -> Json:
     """A response. Unless told otherwise it stops for its calls, if it has any."""
     has_calls = any(block["type"] == "tool_use" for block in content)

@@ -126,12 +126,12 @@ def _order_problems(before: Turn, turn: Turn, results: Sequence[Block]) -> Itera
     other = next((block for block in turn.blocks if block.type != "tool_result"), None)
     if other and results and (other.message, other.index) < (results[-1].message, results[-1].index):
         yield AFTER_TEXT.seen(f"a block of type {brief(other.type)} comes before a tool_result", *other.where)
-    elif other and (pending := _pending_server_call(before)):
+    elif other and (pending := pending_server_call(before)):
         yield SERVER_PENDING.seen(f"{brief(pending.value.get('id'))} has yet to run", *other.where)
     elif results and results[0].message != results[-1].message:
         yield SPLIT.seen(f"they lie in messages {results[0].message} to {results[-1].message}", *results[-1].where)
 
 
-def _pending_server_call(turn: Turn) -> Block | None:
+def pending_server_call(turn: Turn) -> Block | None:
     finished = [block.value.get("tool_use_id") for block in turn.blocks if block.type.endswith("_tool_result")]
     return next((call for call in turn.of(*_SERVER_CALLS) if call.value.get("id") not in finished), None)

@@ -17,8 +17,9 @@ _SERVER_TOOLS = ("web_", "code_execution", "tool_search", "advisor", "mcp_")
 # For a broken rule, the others that break with it.
 _FOLLOWS = {
     "message-shape": ("missing-result", "orphan-result", "result-after-text"),
-    "missing-result": ("empty-message",),
-    "repeated-tool-use": ("duplicate-result", "missing-result"),
+    "missing-result": ("empty-message", "result-after-text"),
+    "orphan-result": ("result-after-text",),
+    "repeated-tool-use": ("duplicate-result", "missing-result", "thinking-altered"),
     "duplicate-result": ("split-results",),
 }
 
@@ -47,7 +48,7 @@ def judge_turn(said: Json | None, request: Json, earlier: Sequence[Any] = ()) ->
     echo, results = _find_answers(calls, fresh, earlier)
     if said and echo:
         problems += _lost_blocks(said, echo, results, problems)
-    violations = [broken_rule(problem, _level(problem, request, fresh)) for problem in _root_causes(problems)]
+    violations = [broken_rule(problem, _level(problem, said, request, fresh)) for problem in _root_causes(problems)]
     return Judgement(violations, results, bool(echo or results))
 
 
@@ -135,14 +136,14 @@ def _root_causes(problems: Sequence[Problem]) -> list[Problem]:
     return list(first.values())
 
 
-def _level(problem: Problem, request: Json, turns: Sequence[Turn]) -> Level:
+def _level(problem: Problem, said: Json | None, request: Json, turns: Sequence[Turn]) -> Level:
     """An application that has asked for neither thinking nor a server tool may never meet their blocks."""
     if problem.rule == THINKING.rule:
         thinking = request.get("thinking")
         asked = isinstance(thinking, dict) and thinking.get("type") != "disabled"
         carried = any(block.value.get("thinking") for turn in turns for block in turn.of("thinking"))
         return "must" if asked or carried else "should"
-    if problem.rule == pairs.SERVER_PENDING.rule and any(turn.of("tool_result") for turn in turns):
+    if problem.rule == pairs.SERVER_PENDING.rule and not (said and said["stop_reason"] == "pause_turn"):
         types = (str(tool.get("type")) for tool in request.get("tools") or () if isinstance(tool, dict))
         return "must" if any(kind.startswith(_SERVER_TOOLS) for kind in types) else "should"
     return problem.level

@@ -76,8 +76,11 @@ class Player:
         return self._asked[-1].call
 
     def _say(self, script: Script, target: Target) -> bool:
-        if (results := self._talk.say(script.message)) is None:
+        if (judgement := self._talk.say(script.message)) is None:
             return False
+        if any(violation.check.level == "must" for violation in judgement.violations):
+            return True  # which result belongs to which call is anybody's guess
+        results = judgement.results
         is_real, is_tested = target in self._reach.real, target.tool in self._tested
         self._trial.flag_all(script.judge(results, is_real=is_real, tools_are_tested=is_tested and bool(self._agent)))
         if is_real and not is_tested:

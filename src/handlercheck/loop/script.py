@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from handlercheck.api.messages import assistant, new_id, text, tool_use
+from handlercheck.api.messages import assistant, new_id, search_result, text, tool_use
 from handlercheck.api.problems import Json, Problem
 from handlercheck.api.results import is_error, result_problems
 from handlercheck.api.standin import Fault
@@ -97,7 +97,9 @@ class Script:
 
         Where the tools have cases of their own, a flaw that their results show is filed there, and only there.
         """
-        yield from judge_tokens(self.tokens, results)
+        if swapped := list(judge_tokens(self.tokens, results)):
+            yield from swapped
+            return
         answered = [(kind, call, results[call["id"]]) for kind, call in self.calls if call["id"] in results]
         flaws = [(kind, flaw) for kind, call, result in answered for flaw in _flaws(kind, call, result, is_real)]
         elsewhere = {flaw.check for kind, flaw in flaws if tools_are_tested and kind != "unknown"}
@@ -125,8 +127,4 @@ def _other_blocks(kind: str) -> list[Json]:
     if kind == "redacted-thinking":
         return [{"type": "redacted_thinking", "data": new_id("Em")}]
     search = {"type": "server_tool_use", "id": new_id("srvtoolu"), "name": "web_search", "input": {"query": "news"}}
-    if kind == "pending-server-tool":
-        return [search]
-    hit = {"type": "web_search_result", "url": "https://example.com/", "title": "Example", "page_age": None}
-    found = {"type": "web_search_tool_result", "tool_use_id": search["id"]}
-    return [search, {**found, "content": [{**hit, "encrypted_content": new_id("Ev")}]}]
+    return [search] if kind == "pending-server-tool" else [search, search_result(search)]

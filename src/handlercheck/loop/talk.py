@@ -17,6 +17,7 @@ from handlercheck.loop.oracle import Judgement, calls_in, judge_turn
 from handlercheck.loop.probes import Effect, Probe, probe_for
 from handlercheck.loop.targets import UNKNOWN, Target, declared_targets
 from handlercheck.subject import Gap, Lost, Offer
+from handlercheck.terminal import answering
 
 if TYPE_CHECKING:
     from handlercheck.trial import Trial
@@ -44,8 +45,8 @@ class Talk(ABC):
     def exchange(self, message: Json) -> Judgement:
         """What the loop makes of `message`, with nothing flagged. Raises `GaveUp`."""
 
-    def say(self, message: Json) -> dict[str, Json] | None:
-        """The results by id, after flagging what is wrong with their pairing. None if the loop gave up."""
+    def say(self, message: Json) -> Judgement | None:
+        """The same, with all that is wrong flagged. None if the loop gave up."""
         self.trial.record(_shown(message))
         try:
             judgement = self.exchange(message)
@@ -53,12 +54,12 @@ class Talk(ABC):
             self.trial.flag(UNANSWERED.broken("a result for each call", str(how)))
             return None
         self.trial.flag_all(judgement.violations)
-        return judgement.results
+        return judgement
 
     def run(self, call: Json) -> Json:
         """The result of one call that the case cannot do without."""
-        if result := (self.say(assistant([call])) or {}).get(call["id"]):
-            return result
+        if (judgement := self.say(assistant([call]))) and call["id"] in judgement.results:
+            return judgement.results[call["id"]]
         raise Gap(LOOP_AT_FAULT)
 
     def show(self, message: Json) -> bool:
@@ -74,6 +75,11 @@ class Talk(ABC):
     def probe(self, target: Target) -> Probe:
         return probe_for(target, self.trial.world, self.trial.lane, self.run)
 
+    def _attended(self) -> contextlib.AbstractContextManager[None]:
+        """Agrees to whatever the loop's tools ask on the terminal."""
+        trial = self.trial
+        return answering(trial.lane, trial.world) if trial.family.terminal else contextlib.nullcontext()
+
 
 class AdapterTalk(Talk):
     """The callable takes an assistant message, and returns the next user message or several."""
@@ -83,7 +89,8 @@ class AdapterTalk(Talk):
         return list(declared_targets(self.trial.world.declared, self.trial.plan).values())
 
     def exchange(self, message: Json) -> Judgement:
-        answer = self.handler.request("call", input=message)
+        with self._attended():
+            answer = self.handler.request("call", input=message)
         if "oversize" in answer:
             raise Gap(_TOO_LARGE)
         if "value" not in answer:
@@ -118,7 +125,9 @@ class AgentTalk(Talk):
         called = [target for target in self.declared if target.name in names]
         target = (called or self.declared or [UNKNOWN])[0]
         try:
-            judgement = self.conductor.converse(message, self.trial.prompt_seconds, target)
+            self.conductor.make_room()
+            with self._attended():
+                judgement = self.conductor.converse(message, self.trial.prompt_seconds, target)
         except Lost as loss:
             if loss.kind == "cap":
                 raise
@@ -139,7 +148,10 @@ class AgentTalk(Talk):
         self.conductor.make_room()
         seconds = self.trial.prompt_seconds + (BACKOFF_SECONDS if fault else 0)
         try:
-            judgement = self.dialogue.fail(fault, message, seconds) if fault else self.dialogue.say(message, seconds)
+            with self._attended():
+                judgement = (
+                    self.dialogue.fail(fault, message, seconds) if fault else self.dialogue.say(message, seconds)
+                )
         except Lost as loss:
             if loss.kind == "cap":
                 raise
