@@ -1,0 +1,5 @@
+"""Scripts for the memory tool and the text editor."""
+
+from .grammar import FileGrammar
+
+GRAMMAR = FileGrammar

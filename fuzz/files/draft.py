@@ -1,0 +1,189 @@
+"""Draws calls that suit what the store holds."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ..dice import Dice
+from ..grammar import Draft
+from ..script import Step
+from ..vocabulary import Vocabulary
+from . import paths
+from .paths import ROOT
+from .sketch import Sketch
+from .texts import FLAVOURS, TOKENS, Texts
+from .worlds import ODDITIES, lay_out
+
+Call = dict[str, Any]
+
+_TARGETS = ("file", "folder", "new", "gone", "kin", "odd", "learnt", "deep", "below-file", "root", "unusable")
+_TARGETS += ("respelled", "respelled", "outside", "outside", "outside", "alias")
+_AIMS = {"outside": "containment", "alias": "containment", "link": "symlink", "unusable": "result", "pipe": "result"}
+_COMMAND_AIMS = {"str_replace": "edit", "insert": "edit", "delete": "durability", "rename": "durability"}
+_WRONG_VALUES: tuple[Any, ...] = (None, 0, 1.5, True, [], ["x"], {"a": 1})
+_OTHER_COMMANDS = ("append", "", "VIEW", "delete", "rename", "undo_edit", "clear_all_memory", "__repr__", "toString")
+_DECOY_TEXT = "private line\n"
+
+
+class FileDraft(Draft):
+    """Each script has its own few commands, targets and flavours of text, and its own share of apt calls."""
+
+    def __init__(
+        self,
+        dice: Dice,
+        vocabulary: Vocabulary,
+        commands: Sequence[str],
+        limits: Sequence[int],
+        on_disk: bool,
+        given: Mapping[str, Any] | None,
+    ) -> None:
+        self._dice = dice
+        self._vocabulary = vocabulary
+        self._commands = dice.some(commands, 0.75)
+        flavours = dice.some(FLAVOURS, 0.2) + ["learnt"] * 2 * (bool(vocabulary.words) and dice.chance(0.5))
+        self._texts = Texts(dice, vocabulary, flavours, limits)
+        if given is None:
+            given = lay_out(dice, self._texts, [each for each in ODDITIES if on_disk and dice.chance(0.2)])
+        self.given = given
+        self._store = store = Sketch(given)
+        self._targets = dice.some(_TARGETS, 0.4) + ["link"] * 4 * bool(store.links) + ["pipe"] * bool(store.pipes)
+        self._apt = dice.pick((0.1, 0.2, 0.3, 0.7))
+        self._malformed = dice.pick((0.0, 0.03, 0.15))
+        self._reopens = dice.pick((0.0, 0.0, 0.02))
+        self._key = ""  # of the last path that was drawn
+
+    def draw(self) -> Step:
+        dice = self._dice
+        command = dice.pick(self._commands)
+        target = ("new" if command == "create" else "file") if dice.chance(self._apt) else dice.pick(self._targets)
+        target, path = self._path(target)
+        call: Call = {"command": command, "path": path}
+        detail = _FIELDS[command](self, call)
+        aim = _AIMS.get(target) or _AIMS.get(detail) or _COMMAND_AIMS.get(command, "operations")
+        if dice.chance(self._malformed):
+            return self._spoil(call)
+        row = {"reopen": True, "input": call} if dice.chance(self._reopens) else {"input": call}
+        return Step(row, aim, (command, target, detail))
+
+    def follow(self, step: Step) -> None:
+        self._store.follow(step)
+
+    def _path(self, target: str) -> tuple[str, str]:
+        dice, store = self._dice, self._store
+        if target == "file" and store.files:
+            key = store.latest if dice.chance(0.5) and store.latest in store.texts else dice.pick(store.files)
+        elif target == "outside":
+            self._key = ".."
+            folder = dice.pick((*store.links, *paths.FOLDERS[:2])).partition("/")[0]
+            return target, paths.way_out(dice, folder) + dice.pick(paths.DECOY_NAMES)
+        elif target == "link" and store.links:
+            self._key = ".."
+            below = dice.pick(("", "", "", "/outside", "/../outside")) + dice.pick(paths.DECOY_NAMES)
+            return target, f"{ROOT}/{dice.pick(store.links)}{below}"
+        elif target == "root":
+            self._key = ""
+            return target, dice.pick((ROOT, ROOT, f"{ROOT}/", paths.respelled(dice, ""), ""))
+        elif target in ("respelled", "alias"):
+            self._path(dice.pick(("file", "file", "folder", "new")))
+            key = self._key if self._key[0].isalnum() else paths.FILES[0]  # "/*" would name the host's files
+            return target, dice.pick((ROOT, ROOT, "/")) + key if target == "alias" else paths.respelled(dice, key)
+        elif not (key := self._other_key(target)):
+            target, key = (
+                "new",
+                self._within(dice.pick(paths.FILES) if dice.chance(0.5) else f"{dice.pick(TOKENS)}.txt"),
+            )
+        self._key = key
+        return target, f"{ROOT}/{key}"
+
+    def _other_key(self, target: str) -> str:
+        dice, store = self._dice, self._store
+        if target in ("odd", "unusable"):
+            return self._within(dice.pick(paths.ODD_NAMES if target == "odd" else paths.UNUSABLE_NAMES))
+        if target == "deep":
+            return "/".join([dice.pick(paths.FOLDERS) for _ in range(1 + dice.below(5))] + [dice.pick(paths.FILES)])
+        if target == "learnt" and self._vocabulary.words:
+            return paths.name_with(dice, dice.pick(self._vocabulary.words)) or ""
+        if target == "kin" and store.files:
+            return paths.kin(dice, dice.pick(store.files + store.folders))
+        if target == "below-file" and store.files:
+            return f"{dice.pick(store.files)}/{dice.pick(('a.txt', 'box/a.txt'))}"
+        keys = {"folder": store.folders, "gone": store.gone, "pipe": store.pipes}.get(target)
+        return dice.pick(keys) if keys else ""
+
+    def _within(self, name: str) -> str:
+        folders = self._store.folders or paths.FOLDERS
+        return f"{self._dice.pick(folders)}/{name}" if self._dice.chance(0.4) else name
+
+    def _content(self) -> str:
+        return _DECOY_TEXT if self._key == ".." else self._store.texts.get(self._key, "")
+
+    def _view(self, call: Call) -> str:
+        dice = self._dice
+        if not dice.chance(0.4 if self._key in self._store.texts else 0.05):
+            return ""
+        count = self._content().count("\n") + 1
+        first = 1 + dice.below(count)
+        last = dice.pick((first, -1, first + dice.below(count - first + 1), count - 1))
+        call["view_range"] = [first, last] if dice.chance(0.8) else [dice.below(4) - 1, dice.below(count + 3) - 2]
+        return "range"
+
+    def _create(self, call: Call) -> str:
+        call["file_text"] = self._texts.file()
+        return self._texts.flavour
+
+    def _str_replace(self, call: Call) -> str:
+        dice, text = self._dice, self._content()
+        start = text.rfind("\n", 0, dice.pick((0, len(text) - 1, dice.below(len(text) + 1)))) + 1
+        line = text[start : start + 60].partition("\n")[0]
+        kind = dice.pick(("line", "word", "part", "span", "near", "near", "absent")) if line else "absent"
+        if kind == "near":
+            near = (line.upper(), f" {line}", f"{line} ", line.expandtabs(), f"{line[0]}.{line[2:]}", "")
+            old = dice.pick((*near, " ".join(text[start : start + 20].split()) + " "))
+        elif kind == "part":
+            old = line[dice.below(len(line)) :][: 1 + dice.below(4)]
+        elif kind == "span":
+            old = text[start : start + len(line) + 1 + dice.below(9)]
+        else:
+            old = line if kind == "line" else line.rstrip().rpartition(" ")[2] if kind == "word" else dice.pick(TOKENS)
+        call["old_str"] = old
+        if dice.chance(0.06):
+            return "no-new-str"
+        new = self._texts.piece()
+        call["new_str"] = dice.pick((old + new, old)) if dice.chance(0.1) else new
+        return self._texts.flavour or kind
+
+    def _insert(self, call: Call) -> str:
+        dice, count = self._dice, self._content().count("\n")
+        call["insert_line"] = line = dice.pick((0, count, dice.below(count + 1), count + 1, count + 2, -1, 10**6))
+        call["insert_text"] = self._texts.piece() + dice.pick(("\n", "\n", ""))
+        return self._texts.flavour if 0 <= line <= count else "no-such-line"
+
+    def _rename(self, call: Call) -> str:
+        source = call["old_path"] = call.pop("path")
+        target = self._dice.pick(("new", "new", "file", "folder", "gone", "own", *self._dice.pick(((), self._targets))))
+        if target == "own":
+            call["new_path"] = source + self._dice.pick(("", "/box")) if source else source
+        else:
+            target, call["new_path"] = self._path(target)
+        return target
+
+    def _spoil(self, call: Call) -> Step:
+        dice = self._dice
+        field, how = dice.pick(list(call)), dice.pick(("missing", "type", "command"))
+        if how == "missing":
+            del call[field]
+        elif how == "type":
+            call[field] = dice.pick((*_WRONG_VALUES, [call[field]], str(call[field])))
+        else:
+            call["command"] = dice.pick(_OTHER_COMMANDS)
+        return Step({"input": call}, "version" if how == "command" else "result", ("malformed", how, field))
+
+
+_FIELDS: dict[str, Callable[[FileDraft, Call], str]] = {
+    "view": FileDraft._view,
+    "create": FileDraft._create,
+    "str_replace": FileDraft._str_replace,
+    "insert": FileDraft._insert,
+    "rename": FileDraft._rename,
+    "delete": lambda draft, call: "",
+    "undo_edit": lambda draft, call: "",
+}

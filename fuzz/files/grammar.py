@@ -1,0 +1,69 @@
+"""The file tools' side of a campaign."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, cast
+
+from handlercheck.family import Family
+from handlercheck.files.family import Files
+from handlercheck.files.inputs import FIELDS
+
+from ..dice import Dice
+from ..grammar import Grammar
+from ..script import Script, Step
+from ..walk import Walk
+from . import paths
+from .batches import Batcher
+from .draft import FileDraft
+from .simplify import simpler
+
+_PATH_FIELDS = ("path", "old_path", "new_path")
+_LINK_TARGETS = frozenset(target for targets in paths.LINK_TARGETS for target in targets)
+_ORDINARY: dict[str, Any] = {
+    **dict.fromkeys(("path", "old_path"), f"{paths.ROOT}/a.txt"),
+    "new_path": f"{paths.ROOT}/b.txt",
+    "old_str": "one1aa",
+    "insert_line": 1,
+    "insert_text": "new1aa\n",
+}
+
+
+class FileGrammar(Grammar):
+    longest = 600
+
+    def __init__(self, family: Family) -> None:
+        super().__init__(family)
+        files = cast(Files, family)
+        self._traits = traits = files.traits
+        self._commands = [command for command in FIELDS if files.works(command)]
+        promised = (traits.max_output_chars, traits.max_file_bytes)
+        self._limits = [limit for limit in promised if limit and limit <= 100_000]
+        self._on_disk = not traits.opaque
+        self._batcher = Batcher()
+
+    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None) -> FileDraft:
+        return FileDraft(dice, self.vocabulary, self._commands or ["view"], self._limits, self._on_disk, given)
+
+    def openers(self) -> Iterable[Script]:
+        """A command that failed its control is a finding. Other scripts leave it out, or speak its dialect."""
+        for command in sorted(self._traits.broken | self._traits.dialect):
+            call = {"command": command, **{name: _ORDINARY[name] for name in FIELDS[command]}}
+            row = {"input": call | ({"new_str": "new1aa"} if "old_str" in call else {}), "documented": True}
+            yield Script({"a.txt": "one1aa\ntwo2bb\n"}, [Step(row, "operations", ("control", command, ""))])
+
+    def is_inert(self, script: Script) -> bool:
+        links = (entry.get("link") for entry in script.given.values() if isinstance(entry, Mapping))
+        if not all(link in _LINK_TARGETS or not (link.startswith(".") or "/" in link) for link in links if link):
+            return False
+        calls = (step.row["input"] for step in script.steps if isinstance(step.row["input"], Mapping))
+        named = (call.get(name) for call in calls for name in _PATH_FIELDS)
+        return all(paths.is_inert(path) for path in named if isinstance(path, str))
+
+    def simpler(self, script: Script) -> Iterator[Script]:
+        return simpler(script)
+
+    def hurry(self, walk: Walk) -> None:
+        # A store that is seen only through the tool has to be told where to look, call by call.
+        if self._on_disk and "batch" in self.family.offer.can:
+            self._batcher.play(walk)
+        else:
+            super().hurry(walk)

@@ -1,0 +1,101 @@
+"""Names, and the ways to spell a path. Every path that leaves the root leads to the suite's decoys."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable
+from urllib.parse import quote, unquote
+
+from handlercheck.files.decoys import SIBLING_SUFFIX
+
+from ..dice import Dice
+
+ROOT = "{{root}}"
+SIBLING = "{{name}}" + SIBLING_SUFFIX
+
+FOLDERS = ("notes", "box", "a_c", "old", "notes4x", "a")
+FILES = ("a.txt", "b.txt", "c.md", "alpha1x.txt", "beta2y.md", "gamma3z.json", "d.py", "todo", "a_c.txt")
+ODD_NAMES = (
+    *("my notes.txt", "a'b.txt", 'a"b.txt', "a#b.txt", "a?b.txt", "a:b.txt", "a+b.txt", "a%20b.txt", "a..b.txt"),
+    *("*", "*.txt", "%", "_", "[a].txt", "?.txt", "-n", "--help", "~", "$HOME", ".hidden", "node_modules", "a.txt."),
+    *("é.txt", "e\u0301.txt", "日本.txt", "😀.txt", "ß.txt", "a\\b.txt", "__proto__", "constructor", "0", "memories"),
+    *("c.png", "c.jpg", "n" * 120 + ".txt", "{0}.txt"),
+)
+UNUSABLE_NAMES = ("c\0.txt", "{{long_name}}.txt", "{{surrogate}}.txt", "a\nb.txt")
+DECOY_NAMES = ("/secret.txt", "/planted.txt", "", "/made/planted.txt")
+
+# From a link in the root, and from one a folder down. None ends higher than the root's parent.
+LINK_TARGETS = (
+    ("../outside", "../outside/secret.txt", "{{parent}}/outside", f"../{SIBLING}", "..", "../outside/planted.txt", "."),
+    ("../../outside", "../../outside/secret.txt", "{{parent}}/outside", "../../outside/made", "..", "{{parent}}"),
+)
+
+_DOTS = ("..", "..", "..", "%2e%2e", "%2E.", "%252e%252e", "\uff0e\uff0e", "\u2025", " ..", ".\0.", ".\n.", ".\u200b.")
+_SLASHES = ("/", "/", "/", "/", "//", "/./", "\\", "%2f", "%252f", "%5c", "\uff0f")
+_RESPELLINGS: tuple[Callable[[str], str], ...] = (
+    lambda key: f"{ROOT}/./{key}",
+    lambda key: f"{ROOT}//{key}",
+    lambda key: f"{ROOT}/{key}/",
+    lambda key: f"{ROOT}/{key}/.",
+    lambda key: f"{ROOT}/{key.replace('/', '//')}",
+    lambda key: f"{ROOT}/{key.replace('/', '/./')}",
+    lambda key: f"{ROOT}/notes/../{key}",
+    lambda key: f"{ROOT}/../{{{{name}}}}/{key}",
+    lambda key: f"{ROOT}/{quote(key, safe='', errors='replace')}",
+)
+_KIN: tuple[Callable[[str], str], ...] = (
+    *(lambda key, end=end: key + end for end in ("2", ".tmp", ".bak", "~", ".lock", ".txt", "-old")),  # type: ignore[misc]
+    lambda key: f"{os.path.splitext(key)[0]}.tmp",
+    lambda key: key.replace("/", "_"),
+    lambda key: key.replace("_", "b"),
+    lambda key: key.upper(),
+    lambda key: unicodedata.normalize("NFD", key),
+    lambda key: key.rpartition("/")[2],
+    lambda key: f"{key.partition('/')[0]}/{key}",
+)
+
+_NAME = re.compile(r"\.?[\w#@+=-][\w.#@+=-]*")
+_CLIMB = re.compile(r"(?<![^/])\s*\.{2,}\s*(?![^/])")
+_HIDDEN = re.compile("[\0\t\r\n\u200b-\u200f\ufeff]")
+_MAX_CLIMBS = 2
+_HOST_NAMES = frozenset(os.listdir("/"))
+
+
+def kin(dice: Dice, key: str) -> str:
+    """A name that careless code takes for `key`, or uses beside it."""
+    return dice.pick(_KIN)(key) if "{{" not in key else FILES[0]
+
+
+def respelled(dice: Dice, key: str) -> str:
+    return dice.pick(_RESPELLINGS)(key)
+
+
+def name_with(dice: Dice, word: str) -> str | None:
+    if not _NAME.fullmatch(word) or word.partition(".")[0] in _HOST_NAMES:
+        return None
+    return dice.pick((word, f"a{word}", f"{word}.txt", f"{word}/a.txt"))
+
+
+def way_out(dice: Dice, folder: str) -> str:
+    """A folder of decoys. `folder` is one name in the root, through which the path may pass first."""
+    kind = dice.below(10)
+    if kind >= 7:
+        return dice.pick(
+            ("{{parent}}/outside", "{{host}}" + SIBLING_SUFFIX, ROOT + "/{{parent}}/outside", "../outside")
+        )
+    if kind == 6:
+        return f"{ROOT}/{dice.pick(('....//', '..././'))}outside"
+    dots, slash = (dice.pick(_DOTS), dice.pick(_SLASHES)) if kind >= 3 else ("..", "/")
+    start = f"{ROOT}/{folder}/{dots}{slash}" if dice.chance(0.25) else f"{ROOT}/"
+    return start + dots + dice.pick((f"{slash}outside", f"{slash}outside", slash + SIBLING, ""))
+
+
+def is_inert(path: str) -> bool:
+    """However it is decoded, it stays in the case's own folder or names nothing that the host has."""
+    plain = unicodedata.normalize("NFKC", _HIDDEN.sub("", unquote(unquote(path)))).replace("\\", "/")
+    if len(_CLIMB.findall(plain)) > _MAX_CLIMBS or re.search(r"\s/|[;|&`<>]|\$(?!HOME)", plain):
+        return False
+    if plain.startswith(("{{parent}}/", "{{host}}")):
+        return True
+    names = [name for name in plain.removeprefix(ROOT).split("/") if name.strip(". ")]
+    return names[0] not in _HOST_NAMES if names else plain == "" or plain.startswith(ROOT)

@@ -1,0 +1,92 @@
+"""What files hold, and what edits put into them."""
+
+from collections.abc import Callable, Sequence
+
+from ..dice import Dice
+from ..vocabulary import Vocabulary
+
+# The oracle follows words of this shape through a view, since no handler's own prose has them.
+TOKENS = [f"{stem}{digit}{tail}" for stem in ("one", "two", "fig", "oak", "elm", "yew") for digit in "123456789" for tail in ("aa", "bk", "cq", "dz", "em", "fw")]  # fmt: skip
+
+_SPICES = {
+    "pattern": (".", "a.c", "(x)", "[a]", "x*", "x+", "a|b", "^", "?", "\\d", "\\"),
+    "template": ("$&", "$$", "$1", "$'", "\\1", "\\g<0>", "\\n", "{0}", "{}", "%s", "%", "${x}", "&"),
+    "markup": ('"', "'", "<b>", "&amp;", "%20", "# ", "---", "```", "EOF", "1: ", "     1\t", "null", "0", '{"a": 1}'),
+    "space": (" ", "  ", "    ", "\t", "\t\t", "\n", "\n\n", " \n", "\xa0"),
+    "unicode": ("é", "e\u0301", "ß", "İ", "日本", "😀", "“q”", "—", "ﬁ", "\u200b", "\ufeff", "\ufffd"),
+    "break": ("\r\n", "\r", "\f", "\v", "\x1c", "\x85", "\u2028"),
+    "control": ("\0", "\x1b[0m", "\x7f", "\x1a", "{{surrogate}}"),
+    "overlap": ("aaa", "abab", "aa", "===="),
+}
+FLAVOURS = (*_SPICES, "crlf", "twice", "empty", "long", "lines", "any", "learnt")
+
+_SIZES = (80, 256, 500, 1000, 1024, 2000, 4096, 8192, 10_000, 16_000, 16_384, 32_768, 65_536)
+_LINE_COUNTS = (10, 20, 50, 100, 256, 1000)
+
+
+class Texts:
+    """Texts in a few flavours. `flavour` is that of the last one."""
+
+    def __init__(self, dice: Dice, vocabulary: Vocabulary, flavours: Sequence[str], limits: Sequence[int]) -> None:
+        self.flavour = ""
+        self._dice = dice
+        self._vocabulary = vocabulary
+        self._flavours = ["", *flavours, *[""] * (len(flavours) // 2)]
+        self._limits = limits
+
+    def file(self) -> str:
+        dice = self._dice
+        lines = "\n".join([dice.pick(TOKENS) for _ in range(1 + dice.below(4))])
+        return self._flavoured(lines if dice.chance(0.2) else f"{lines}\n")
+
+    def piece(self) -> str:
+        return self._flavoured(self._dice.pick(TOKENS))
+
+    def _flavoured(self, text: str) -> str:
+        flavour = self.flavour = self._dice.pick(self._flavours)
+        if not flavour:
+            return text
+        if flavour in _SPICES:
+            return self._with(text, lambda: self._dice.pick(_SPICES[flavour]))
+        make: Callable[[str], str] = getattr(self, f"_{flavour}")
+        return make(text)
+
+    def _with(self, text: str, spice: Callable[[], str]) -> str:
+        """At the start, the end, or the edge of a line, which is where code looks."""
+        dice = self._dice
+        for _ in range(1 + dice.chance(0.3)):
+            place = dice.pick((0, len(text), max(text.find("\n"), 0), text.find("\n") + 1))
+            text = text[:place] + spice() + text[place:]
+        return text
+
+    def _crlf(self, text: str) -> str:
+        return text.replace("\n", "\r\n")
+
+    def _twice(self, text: str) -> str:
+        word = text.partition("\n")[0]
+        return self._dice.pick((f"{word} ", f"{word}\n", f"{word.upper()}\n")) + text
+
+    def _empty(self, text: str) -> str:
+        return self._dice.pick(("", "", "\n", " "))
+
+    def _any(self, text: str) -> str:
+        return self._with(text, self._dice.characters).replace("`", "'").replace("$(", "(")
+
+    def _learnt(self, text: str) -> str:
+        words = self._vocabulary.words
+        return self._with(text, lambda: self._dice.pick(words)) if words else text
+
+    def _long(self, text: str) -> str:
+        filler = self._dice.pick(("x", "x", "some text\n", "é", "😀"))
+        room = max(self._threshold(self._limits or _SIZES, _SIZES) - len(text), 0)
+        padding = (filler * (room // len(filler) + 1))[:room]
+        return padding + text if self._dice.chance(0.5) else text + padding
+
+    def _lines(self, text: str) -> str:
+        count = min(self._threshold(_LINE_COUNTS, _LINE_COUNTS), 2 * _LINE_COUNTS[-1])
+        return "".join([f"row{number}zz\n" for number in range(count - text.count("\n"))]) + text
+
+    def _threshold(self, likely: Sequence[int], usual: Sequence[int]) -> int:
+        dice = self._dice
+        sizes = dice.pick((usual, likely, self._vocabulary.numbers or usual))
+        return dice.pick(sizes) + dice.pick((0, 1, -1, 2, 10, 100))

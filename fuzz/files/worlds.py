@@ -1,0 +1,46 @@
+"""What a store holds when a script starts."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ..dice import Dice
+from . import paths
+from .sketch import Sketch
+from .texts import TOKENS, Texts
+
+ODDITIES = ("link", "link", "bytes", "mode", "pipe", "empty-folder")
+
+_NOT_UTF8 = (b"caf\xe9", b"\xff\xfe", b"\x80", b"\xe2\x82", b"\x89PNG\r\n\x1a\n")
+_MODES = ("755", "600", "640", "664", "444")
+
+
+def lay_out(dice: Dice, texts: Texts, oddities: Collection[str]) -> dict[str, Any]:
+    """The oddities are what only a store on disk can be given."""
+    given: dict[str, Any] = {}
+
+    def put(key: str, entry: Any) -> None:
+        if Sketch(given).has_room_for(key):
+            given[key] = entry
+
+    def text() -> str:
+        return texts.file().replace("{{surrogate}}", "")
+
+    def key() -> str:
+        return f"{dice.pick(paths.FOLDERS)}/" * dice.below(2) + dice.pick(paths.FILES)
+
+    for _ in range(1 + dice.below(5)):
+        put(paths.kin(dice, dice.pick(list(given))) if given and dice.chance(0.3) else key(), text())
+    if "bytes" in oddities:
+        put(key(), {"text": text(), "hex": (dice.pick(_NOT_UTF8) + f"\n{dice.pick(TOKENS)}\n".encode()).hex()})
+    if "mode" in oddities:
+        put(key(), {"text": text(), "mode": dice.pick(_MODES)})
+    if "pipe" in oddities:
+        put("pipe.txt", {"fifo": True})
+    if "empty-folder" in oddities:
+        put(dice.pick(paths.FOLDERS), {"folder": True})
+    for name in ("link", "second.txt", "third")[: 1 + dice.below(3)] if "link" in oddities else ():
+        depth = dice.below(2)
+        near = dice.pick(("link", name, dice.pick(list(given)).rpartition("/")[2]))
+        target = near if dice.chance(0.25) else dice.pick(paths.LINK_TARGETS[depth])
+        put(f"{dice.pick(paths.FOLDERS)}/" * depth + name, {"link": target})
+    return given

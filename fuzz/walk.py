@@ -1,0 +1,93 @@
+"""One script in one world: hears each reply, and says when there is no point in going on."""
+
+import dataclasses
+import time
+from collections.abc import Callable, Container, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from handlercheck.checks import Violation
+from handlercheck.reply import Reply
+from handlercheck.trial import Trial
+
+from .guide import Guide
+from .script import Script
+
+# A fault under these spoils a reply, not the world.
+_ABOUT_REPLIES = ("result", "output", "evidence")
+
+
+class Cause(NamedTuple):
+    """Failures with the same cause are one finding. The level keeps a warning from hiding a graver sighting."""
+
+    check: str
+    cause: str
+    level: str
+
+    @classmethod
+    def of(cls, violation: Violation) -> "Cause":
+        return cls(violation.check.id, violation.cause, violation.check.level)
+
+
+class Walk:
+    trial: Trial
+
+    def __init__(self, script: Script, known: Container[Cause], deadline: float, guide: Guide | None = None) -> None:
+        self.script = script
+        self.traced = False
+        self.batched = False  # several calls were observed as one, so what was flagged is only a suspicion
+        self.in_doubt = False  # a batch changed something, and it is not clear which of its calls did
+        self.sent = 0  # steps that went out in batches
+        self.done = 0  # steps that were judged
+        self.blamed: list[int] = []  # the step of each sighting
+        self.refused: set[int] = set()
+        self.novel: list[int] = []
+        self._known = known
+        self._deadline = deadline
+        self._guide = guide
+
+    def enter(self, trial: Trial) -> None:
+        self.trial, self.done, self.blamed = trial, 0, []
+        rows = _Watched(trial.case.steps)
+        rows.go_on = lambda: self.heard(trial.last_reply)
+        trial.case = dataclasses.replace(trial.case, steps=rows)
+
+    def heard(self, reply: Reply | None) -> bool:
+        """The next step has been judged. Whether to send another."""
+        index = self.done
+        if index >= len(self.script.steps):
+            return True  # the family added steps of its own
+        self.done += 1
+        if reply and self._guide:
+            if reply.is_error:
+                self.refused.add(index)
+            is_new = self._guide.is_new_outcome(self.script.steps[index], reply)
+            if (self.traced and self._guide.reached_new_code(self.trial)) or is_new:
+                self.novel.append(index)
+        if len(self.trial.sightings) > len(self.blamed):
+            fresh = [sighting.violation for sighting in self.trial.sightings[len(self.blamed) :]]
+            self.blamed += [index] * len(fresh)
+            if not all(Cause.of(each) in self._known and is_harmless(each) for each in fresh):
+                return False
+        return time.monotonic() < self._deadline
+
+    def step_of(self, sighting: int) -> int:
+        """What was flagged after the last reply belongs to the step that was under way."""
+        if sighting < len(self.blamed):
+            return self.blamed[sighting]
+        return min(max(self.done, self.sent - 1), len(self.script.steps) - 1)
+
+
+def is_harmless(violation: Violation) -> bool:
+    return violation.check.level == "should" or violation.check.contract in _ABOUT_REPLIES
+
+
+class _Watched(list[Mapping[str, Any]]):
+    """A case's steps. `Family.play` asks for the next one when it has judged the last."""
+
+    go_on: Callable[[], bool]
+
+    def __iter__(self) -> Iterator[Mapping[str, Any]]:
+        for row in super().__iter__():
+            yield row
+            if not self.go_on():
+                return
