@@ -4,7 +4,7 @@ from typing import Any
 
 from handlercheck.case import scenario
 from handlercheck.custody.samples import samples_for
-from handlercheck.declarations import claimed_family, judge_against_plan, judge_betas, judge_entry
+from handlercheck.declarations import WRONG_TYPE, claimed_family, judge_against_plan, judge_betas, judge_entry
 from handlercheck.spec import FAMILIES
 from handlercheck.trial import Trial
 
@@ -28,6 +28,8 @@ def as_planned(trial: Trial) -> None:
     # One adapter file may serve several versions, of which the plan describes one.
     spare = planned != trial.tool and planned in [offer.tool for offer in trial.lane.connection.offers]
     for declared in _declared(trial):
+        if any(each.check is WRONG_TYPE for each in judge_entry(declared, trial.tool)):
+            trial.gap("the declared type is not the handler's own")
         violations = judge_against_plan(declared, trial.plan)
         trial.flag_all(each for each in violations if not (spare and each.cause.endswith(".type")))
 

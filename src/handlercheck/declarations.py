@@ -50,7 +50,6 @@ _FAMILY_BY_TYPE = {"memory": "memory", "text_editor": "editor", "bash": "bash", 
 _VERSIONED = re.compile(rf"({'|'.join(_FAMILY_BY_TYPE)})(_toolset|_use|_tool)?([_-]\d[\d-]*)?", re.IGNORECASE)
 _SIZES = (*spec.REQUIRED_FIELDS, "max_characters")
 _FLAGS = ("enable_zoom", "defer_loading", "strict")
-_NULLABLE = ("cache_control", "configs", "display_number", "max_characters")
 
 
 def claimed_family(entry: Any) -> str | None:
@@ -125,7 +124,7 @@ def _fields(entry: Mapping[str, Any], tool: spec.Tool) -> Iterator[Violation]:
 
 
 def _wanted_instead(field: str, value: Any) -> str | None:
-    if value is None and field in _NULLABLE:
+    if value is None and field not in spec.REQUIRED_FIELDS:
         return None
     if field in _SIZES and not (type(value) is int and value > 0):
         return "a whole number above 0"

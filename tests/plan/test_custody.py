@@ -52,8 +52,11 @@ def test_records_are_found_in_any_format(variant, retention):
     assert verdicts(report) == {"evidence": "pass", "retention": retention}, summary(report)
 
 
-def test_a_field_that_the_handler_is_never_given_is_a_gap():
-    report = check(MEMORY, {"evidence": {"fields": ["tool_use_id"]}}, cases=["evidence/recorded/served"])
+def test_the_id_is_a_gap_unless_the_handler_is_given_it():
+    plan, cases = {"evidence": {"fields": ["tool_use_id"]}}, ["evidence/recorded/served"]
+    given = check(FIXTURES / "reference/computer.py", plan, cases=cases, tools=["computer_toolset_20260801"])
+    assert verdicts(given) == {"evidence": "pass"}
+    report = check(MEMORY, plan, cases=cases)
     assert verdicts(report) == {"evidence": "gap"}
     assert 'takes="tool_use"' in report.gaps[0].reason
 

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 from click.testing import CliRunner
 from harness import REPO
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from handlercheck import spec
@@ -74,6 +74,7 @@ DATA = st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(NAME
 
 @settings(max_examples=200, deadline=None, derandomize=True, database=None)
 @given(DATA)
+@example({"\ud800": 1, "bash": {"handler": "\ud800", "type": "\ud800", "\udc00": 2}})
 def test_any_data_is_audited_or_refused_and_never_crashes(data):
     problems = audit(data).problems
     assert problems

@@ -32,14 +32,15 @@ def parse_plan(data: Mapping[str, Any], source: str = "the plan") -> Plan:
 
 def salvage(data: Any) -> tuple[Plan | None, list[Problem]]:
     """What is malformed in `data`, and the plan that is left without it, so that one mistake hides no other."""
-    found: list[Problem] = []
     try:
-        plan = Plan.model_validate(data)
+        plan, found = Plan.model_validate(data), []
     except ValidationError as error:
         found = [_explained(problem) for problem in problems(Plan, error)]
-        if error.error_count() > MAX_SHOWN or not isinstance(data, Mapping):
+        rest = _without(data, {holder(problem.location) for problem in found}) if isinstance(data, Mapping) else data
+        try:
+            plan = Plan.model_validate(rest)
+        except ValidationError:
             return None, found
-        plan = Plan.model_validate(_without(data, {holder(problem.location) for problem in found}))
     return plan, [*found, *contradictions(plan)][:MAX_SHOWN]
 
 

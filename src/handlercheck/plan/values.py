@@ -9,6 +9,7 @@ from handlercheck import spec
 from handlercheck.problems import one_of
 
 _UNVERIFIED = "x-unverified"
+_LONE_SURROGATE = r"[\ud800-\udfff]"  # JSON can spell one, and no report could hold it
 
 
 def checked(description: str, default: Any = None) -> Any:
@@ -27,7 +28,7 @@ def is_note(field: Any) -> bool:
 
 def _shaped(pattern: str, wanted: str) -> AfterValidator:
     def matching(value: str) -> str:
-        if not re.fullmatch(pattern, value, re.DOTALL):
+        if not re.fullmatch(pattern, value, re.DOTALL) or re.search(_LONE_SURROGATE, value):
             raise ValueError(f"should be {wanted}, not {value[:60]!r}")
         return value
 
