@@ -27,9 +27,15 @@ _FORMS = {
     "markdown": "a summary for the CI job's page",
     "html": "one self-contained page",
 }
+strict_option = click.option(
+    "--strict", is_flag=True, help="Also fail on warnings, and on gaps that the plan does not name."
+)
+baseline_option = click.option(
+    "--baseline", type=Path, metavar="FILE", help="Waive the known findings in this TOML or JSON file."
+)
 _OPTIONS = (
-    click.option("--strict", is_flag=True, help="Also fail on warnings, and on gaps that the plan does not name."),
-    click.option("--baseline", type=Path, metavar="FILE", help="Waive the known findings in this TOML or JSON file."),
+    strict_option,
+    baseline_option,
     click.option("--update-baseline", is_flag=True, help="Write this run's findings to the baseline."),
     click.option("--reason", metavar="TEXT", help="Why the entries that --update-baseline adds are waived."),
     *(click.option(f"--{form}", type=Path, metavar="FILE", help=f"Write {what}.") for form, what in _FORMS.items()),

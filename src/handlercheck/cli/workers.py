@@ -22,6 +22,7 @@ else:
     channel.send(serve(**channel.receive()))
 """
 
+lanes_option = click.option("-n", "lanes", type=click.IntRange(1, 64), metavar="N", help="Run N cases at a time.")
 workers_option = click.option(
     "--tx",
     multiple=True,

@@ -52,7 +52,11 @@ def print_report(report: Report) -> None:
     for problem in report.problems:
         print_problem(problem)
     if report.about.subject:
-        click.echo(f"{badge(report.verdict)}  {summary(report)}")
+        print_summary(report)
+
+
+def print_summary(report: Report) -> None:
+    click.echo(f"{badge(report.verdict)}  {summary(report)}")
 
 
 def print_finding(finding: Finding) -> None:

@@ -10,7 +10,7 @@ import click
 from handlercheck.cli.choice import CaseOptions, case_options
 from handlercheck.cli.reports import ReportOptions, report_options
 from handlercheck.cli.subject import SubjectOptions, announce, subject_options
-from handlercheck.cli.workers import on_workers, parse_workers, workers_option
+from handlercheck.cli.workers import lanes_option, on_workers, parse_workers, workers_option
 from handlercheck.errors import Unusable
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @subject_options
 @case_options
 @click.option("--list", "only_list", is_flag=True, help="Name the cases that would run, and run none.")
-@click.option("-n", "lanes", type=click.IntRange(1, 64), metavar="N", help="Run N cases at a time.")
+@lanes_option
 @workers_option
 @report_options
 def command(
