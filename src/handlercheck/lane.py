@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from handlercheck import spec
-from handlercheck.confine import Caps, Child, Confinement, Holes, Sandbox
+from handlercheck.confine import Caps, Child, Confinement, Holes, Sandbox, remove_tree
 from handlercheck.errors import Unusable
 from handlercheck.family import family_class
 from handlercheck.plan import Plan
@@ -113,11 +113,9 @@ class Lane:
     def clear_world(self, world: World) -> None:
         if self._connection and world.site == self._connection.site:
             # The application may be standing in its root, so the folders stay.
-            empty_folder(world.site, frozenset(map(str, (world.root, *world.root.parents, world.evidence))))
-        elif not world.site.is_symlink():
-            empty_folder(world.site)
-            with contextlib.suppress(OSError):
-                world.site.rmdir()
+            empty_folder(world.site, {world.root, *world.root.parents, world.evidence})
+        else:
+            remove_tree(world.site)
 
     def explain(self, loss: Lost) -> str:
         if self.box.breach:

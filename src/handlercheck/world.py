@@ -1,18 +1,15 @@
 """The folders, names and scripted person that one case gives a handler."""
 
-import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from handlercheck.checks import Violation
+from handlercheck.confine import remove_tree
 
 Consent = Literal["yes", "no", "silence", "failure"]
-
-# The root lies this deep in its site, so that no path that the suite spells can climb out of the site.
-ROOT_DEPTH = 3
 
 
 def _agree(request: str) -> Consent:
@@ -48,31 +45,22 @@ class World:
 
     @classmethod
     def lay(cls, site: Path, root_name: str, display: str | None = None) -> "World":
+        # The root lies deep enough that no path that the suite spells can climb out of the site.
         root, evidence = site.joinpath("srv", "app", root_name), site / "evidence"
         for folder in (site, root.parent.parent, root.parent, root, evidence):
             folder.mkdir(exist_ok=True)
         return cls(site, root, evidence, unique_name("u"), unique_name("s"), display)
 
 
-def empty_folder(folder: str | Path, keep: frozenset[str] = frozenset()) -> None:
-    """Remove what a handler left, whatever its mode or depth, without following a link. Folders in `keep` stay."""
-    pending, emptied = [os.fspath(folder)], []
-    while pending:
-        path = pending.pop()
-        try:
-            if not os.access(path, os.R_OK | os.W_OK | os.X_OK):
-                os.chmod(path, 0o700)
-            for entry in list(os.scandir(path)):
-                if not entry.is_dir(follow_symlinks=False):
-                    os.unlink(entry)
-                    continue
-                pending.append(entry.path)
-                if entry.path not in keep:
-                    emptied.append(entry.path)
-        except OSError:
-            continue  # whatever resists goes with the sandbox's scratch
-    for path in reversed(emptied):
-        try:
-            os.rmdir(path)
-        except OSError:
-            continue
+def empty_folder(folder: str | Path, keep: Collection[Path] = ()) -> None:
+    """Remove what a handler left in it, or in its place. Links are not followed."""
+    folder = Path(folder)
+    if folder.is_symlink() or not folder.is_dir():
+        remove_tree(folder)
+        return
+    folder.chmod(0o755)
+    for entry in folder.iterdir():
+        if entry in keep:
+            empty_folder(entry, keep)
+        else:
+            remove_tree(entry)
