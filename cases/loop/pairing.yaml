@@ -110,4 +110,4 @@ cases:
     title: Trimming a long history keeps each call and its result together.
     source: https://github.com/openclaw/openclaw/pull/16095
     given: {tools: first, application: true}
-    calls: [{blocks: [text, page, short], repeat: 64}]
+    calls: [{blocks: [text, page, short], repeat: 8}, {blocks: [page], repeat: 96}]

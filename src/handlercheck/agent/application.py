@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import psutil
+
 from handlercheck.checks import excerpt
 from handlercheck.subject.stdio import shell_argv
 
@@ -78,6 +80,16 @@ class Application:
             return "the trigger ended"
         return self.ending()
 
+    def cpu_seconds(self) -> float:
+        """What it has spent so far. Its own process may be only a wrapper, such as a shell or npm."""
+        spent = 0.0
+        with contextlib.suppress(psutil.Error):
+            if self._processes is None:
+                self._processes = [self.child.process, *self.child.process.children(recursive=True)]
+            for process in self._processes:
+                spent += sum(process.cpu_times()[:2])
+        return spent
+
     def trigger_report(self) -> str:
         if self._trigger is None:
             return ""
@@ -99,6 +111,7 @@ class Application:
 
     def _spawn(self) -> "Child":
         self._complaint = ""
+        self._processes: list[psutil.Process] | None = None
         if self.is_server:
             self._env |= dict.fromkeys(("PORT", "HANDLERCHECK_PORT"), str(self._lane.box.free_port()))
         return self._lane.spawn_subject(self._argv(self._command), self._env)

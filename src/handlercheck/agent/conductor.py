@@ -34,18 +34,19 @@ class Conductor:
         self.is_portable = False  # the case's state would outlive a new conversation
         self.is_alone = True  # no other case has had a turn in this conversation
         self.is_spoiled = False  # no other case should
+        self.is_tainted = False  # the suite has repeated an id, so the history is no longer the application's fault
 
     @property
     def steps_left(self) -> float:
         return self.habits.steps_left(self.dialogue.steps, self.dialogue.errors)
 
     def renew(self, *, restart: bool = False) -> None:
-        opening = self.dialogue.restart() if restart else self.dialogue.renew()
-        self.is_alone, self.is_spoiled = True, False
+        opening = self.dialogue.restart() if restart or self.is_tainted else self.dialogue.renew()
+        self.is_alone, self.is_spoiled, self.is_tainted = True, False, False
         self.flag(opening)
 
     def flag(self, judgement: Judgement) -> None:
-        for violation in judgement.violations:
+        for violation in () if self.is_tainted else judgement.violations:
             self.world.flag(violation)
 
     def make_room(self) -> None:

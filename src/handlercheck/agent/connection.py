@@ -71,7 +71,7 @@ class AgentConnection(Connection):
         if self._has_quit or world.umask != self._application.umask or (offer.storage == "opaque" and dialogue.is_used):
             self._application.umask, self._has_quit = world.umask, False
             conductor.renew(restart=True)
-        elif is_cramped or conductor.is_spoiled or dialogue.is_long or not dialogue.pending:
+        elif is_cramped or conductor.is_spoiled or dialogue.growth.is_long or not dialogue.pending:
             conductor.renew()
         conductor.is_alone = not dialogue.steps
         if tool.family == "bash" and dialogue.is_used:
@@ -135,9 +135,9 @@ class AgentConnection(Connection):
             world.flag(violation)
 
     def _redeliver(self, message: Json, id: str, seconds: float) -> Reply:
-        """The id now occurs twice in the history. That is the suite's doing, so the request is not judged."""
+        """To send no result for a repeated id is one way of not running it again."""
         self.conductor.make_room()
-        self.conductor.is_spoiled = True
+        self.conductor.is_spoiled = self.conductor.is_tainted = True
         with contextlib.suppress(Lost):
             if result := self.conductor.step(message, seconds).results.get(id):
                 return Reply(result)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from handlercheck.agent.application import Application
+from handlercheck.agent.growth import Growth
 from handlercheck.api.messages import assistant, search_result, text
 from handlercheck.api.pairs import pending_server_call
 from handlercheck.api.problems import Json
@@ -23,10 +24,6 @@ START_SECONDS = 20.0
 
 _POLL_SECONDS = 0.01
 _FAREWELL_SECONDS = 2.0
-# Each request repeats the history, so a conversation's cost grows with its square. This much costs about one start.
-_MAX_COST = 4_000_000
-_COST_A_MESSAGE = 50  # in a thread, where only new messages are sent
-_MAX_HISTORY_BYTES = 256 * 1024
 
 
 class Over(Lost):
@@ -38,6 +35,7 @@ class Over(Lost):
 
 class Dialogue:
     latest: Request
+    growth: Growth
 
     def __init__(self, lane: "Lane", stand_in: StandIn, application: Application) -> None:
         self.application = application
@@ -48,15 +46,11 @@ class Dialogue:
         self.asides = 0  # requests without tools, such as for a title
         self._lane, self._stand_in = lane, stand_in
         self._heard: list[Any] = []
-        self._cost = self._history_bytes = 0
-
-    @property
-    def is_long(self) -> bool:
-        return self._cost > _MAX_COST or self._history_bytes > _MAX_HISTORY_BYTES
 
     def begin(self) -> Judgement:
         """Wait for the first request of a conversation."""
-        self.steps = self.errors = self._cost = self._history_bytes = 0
+        self.steps = self.errors = 0
+        self.growth = Growth(self.application.cpu_seconds, self.application.cpu_seconds() if self.is_used else 0)
         self.application.prompt()
         return self._accept(self._listen(START_SECONDS, self._has_not_begun), None)
 
@@ -72,7 +66,7 @@ class Dialogue:
         """Begin a new conversation in the cheapest way."""
         if self.application.is_server and self.application.child.poll() is None and self.conclude():
             opening = self.begin()
-            if not self.is_long:  # or the server keeps one history for all conversations
+            if not self.growth.is_long:  # or the server keeps one history for all conversations
                 return opening
         return self.restart()
 
@@ -126,8 +120,7 @@ class Dialogue:
             judgement.violations.append(UNREADABLE.broken("a JSON request with messages", request.refusal))
         if request.refusal is None:
             self._heard = request.body["messages"]
-            self._cost += request.http.size + _COST_A_MESSAGE * len(self._heard)
-            self._history_bytes = request.http.size
+            self.growth.note(request.http.size)
         self.pending = request if request.offers_tools else None
         return judgement
 

@@ -44,8 +44,8 @@ class Player:
             # A long row starts its own conversation, so that a replay is trimmed at the same place.
             agent.make_room(float("inf") if step.repeat > 1 else _STEPS_AROUND_A_FAULT * _may_go_unanswered(step))
         self._is_first = False
-        for count in range(step.repeat):
-            if agent and count and not (agent.conductor.steps_left > 0 and agent.dialogue.pending):
+        for _ in range(step.repeat):
+            if agent and step.repeat > 1 and not (agent.conductor.steps_left > 0 and agent.dialogue.pending):
                 return False
             if not self._play_once(step, target):
                 return False
