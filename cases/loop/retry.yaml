@@ -31,4 +31,5 @@ cases:
     source: STOP
     each:
       max-tokens: {calls: [{blocks: [text, effect], stop: max_tokens}]}
+      stream-error: {given: {application: true}, calls: [{blocks: [text, effect], fault: error-in-call}]}
       refusal: {calls: [{blocks: [text, effect], stop: refusal}]}

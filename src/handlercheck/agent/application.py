@@ -30,6 +30,7 @@ class Application:
         self._trigger: Child | None = None
         self._trigger_waits = True  # as far as has been seen, it lasts as long as its conversation
         self._trigger_ended: float | None = None
+        self._is_interrupted = False
         self._pause = _FIRST_PAUSE_SECONDS
         self.child = self._spawn()
 
@@ -54,6 +55,12 @@ class Application:
             self._end_trigger()
             self._trigger = self._lane.box.spawn(self._argv(self._trigger_command), self._env, Path.cwd())
 
+    def interrupt(self) -> None:
+        """End the trigger, as a person closes the tab."""
+        if self._trigger:
+            self._trigger.kill()
+        self._is_interrupted = True
+
     def prompt_again_if_refused(self) -> None:
         """A trigger fails until the server listens, which cannot be seen from outside the sandbox."""
         if self._trigger and self._trigger.poll() and self._seconds_since_trigger() > self._pause:
@@ -63,7 +70,7 @@ class Application:
 
     def note_request(self) -> None:
         self._pause = _FIRST_PAUSE_SECONDS
-        if self._trigger and self._trigger.poll() is not None:
+        if self._trigger and self._trigger.poll() is not None and not self._is_interrupted:
             self._trigger_waits = False
 
     def ending(self) -> str | None:
@@ -108,6 +115,7 @@ class Application:
         if self._trigger:
             self._trigger.close()
         self._trigger = self._trigger_ended = None
+        self._is_interrupted = False
 
     def _spawn(self) -> "Child":
         self._complaint = ""

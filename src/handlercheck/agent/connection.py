@@ -11,7 +11,6 @@ from handlercheck.agent.habits import Habits
 from handlercheck.api import messages
 from handlercheck.api.standin import StandIn
 from handlercheck.checks import excerpt
-from handlercheck.declarations import judge_against_plan, judge_betas
 from handlercheck.errors import Unusable
 from handlercheck.loop.checks import UNANSWERED
 from handlercheck.loop.targets import declared_targets
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 MAX_INPUT_BYTES = 4 * 1024 * 1024
 LOOP_AT_FAULT = "the loop gave no result for a call; see its finding under pairing"
 
-_CAN = frozenset({"agent"})
 _ROOM_FOR_A_CASE = 6
 _MAX_GIVE_UPS = 20  # each costs a start
 _HINT = (
@@ -48,11 +46,12 @@ class AgentConnection(Connection):
         self._dialogue = Dialogue(lane, self._stand_in, self._application)
         self.conductor = Conductor(lane, self._dialogue, habits, world)
         self._greet()
-        self._first = self._dialogue.latest
-        self.targets = declared_targets(self._first.tools, lane.plan)
-        tools = (Offer(tool, "tool_use", each.paths, each.storage, _CAN) for tool, each in self.targets.items())
-        self.offers = [*tools, Offer(LOOP, can=_CAN)]
-        self.runtime = excerpt(self._first.http.headers.get("user-agent", ""))
+        first = self._dialogue.latest
+        self.targets = declared_targets(first.tools, lane.plan)
+        can = frozenset({"agent", "trigger"} if trigger else {"agent"})
+        tools = (Offer(tool, "tool_use", each.paths, each.storage, can) for tool, each in self.targets.items())
+        self.offers = [*tools, Offer(LOOP, can=can)]
+        self.runtime = excerpt(first.http.headers.get("user-agent", ""))
         self._delivered: set[str] = set()
         self._has_quit = False
 
@@ -78,7 +77,7 @@ class AgentConnection(Connection):
             self._reset_shell(self.targets[tool].name, seconds)
         self._delivered.clear()
         if tool != LOOP:
-            self._declare(self.targets[tool].entry, world)
+            world.declared.append(self.targets[tool].entry)
         return Opening(shared=dialogue.is_used)
 
     def call(self, offer: Offer, world: World, tool_use: Json, seconds: float) -> Reply:
@@ -127,12 +126,6 @@ class AgentConnection(Connection):
             if stray := self._stand_in.stray:
                 lines.append(f"It asked for {excerpt(stray)}, which is not served.")
             raise Unusable("\n".join(filter(None, [*lines, self._lane.abandon()]))) from None
-
-    def _declare(self, entry: object, world: World) -> None:
-        world.declared.append(entry)
-        betas = self._first.betas
-        for violation in (*judge_betas(entry, betas), *judge_against_plan(entry, self._lane.plan, betas)):
-            world.flag(violation)
 
     def _redeliver(self, message: Json, id: str, seconds: float) -> Reply:
         """To send no result for a repeated id is one way of not running it again."""

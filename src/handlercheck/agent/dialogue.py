@@ -20,7 +20,7 @@ from handlercheck.subject.patience import SLICE_SECONDS, Patience
 if TYPE_CHECKING:
     from handlercheck.lane import Lane
 
-START_SECONDS = 20.0
+START_SECONDS = 15.0
 
 _POLL_SECONDS = 0.01
 _FAREWELL_SECONDS = 2.0

@@ -13,7 +13,8 @@ from handlercheck.api.problems import Json
 from handlercheck.spec import MAX_REQUEST_BYTES
 
 # "drop" hangs up before any response. "cut" and "error-event" end one after its last block, before it is complete.
-Fault = Literal["429", "500", "529", "drop", "cut", "error-event"]
+# "error-in-call" ends it within its last block.
+Fault = Literal["429", "500", "529", "drop", "cut", "error-event", "error-in-call"]
 
 _ERROR_TYPES = {
     400: "invalid_request_error",
@@ -108,7 +109,12 @@ class StandIn:
         elif fault == "cut":
             peer.send(200, _EVENTS, encode_events(events(message)[:-2]), cut=True)
         else:
-            peer.send(200, _EVENTS, encode_events([*events(message)[:-2], _error(529, "Overloaded")]))
+            sent = (
+                events(message)[:-2]
+                if fault == "error-event"
+                else events({**message, "stop_reason": "max_tokens"})[:-3]
+            )
+            peer.send(200, _EVENTS, encode_events([*sent, _error(529, "Overloaded")]))
 
     def hang_up(self) -> None:
         self._server.hang_up()

@@ -54,11 +54,10 @@ def judge_turn(said: Json | None, request: Json, earlier: Sequence[Any] = ()) ->
 
 def judge_tokens(tokens: Mapping[str, str], results: Mapping[str, Json]) -> Iterator[Violation]:
     """`tokens` has, by id, a word that only that call's output can hold."""
-    texts = {id: Reply(result).text for id, result in results.items()}
-    for id, text in texts.items():
-        other = next((other for other, token in tokens.items() if other != id and token in text), None)
-        if other and tokens[other] not in texts.get(other, ""):
-            yield SWAPPED.broken(f"the output of {other} in its own result", f"it is in the result for {id}")
+    for id in filter(tokens.__contains__, results):
+        text = Reply(results[id]).text
+        if tokens[id] not in text and (other := next((each for each in tokens if tokens[each] in text), None)):
+            yield SWAPPED.broken("each output under the id of its own call", f"that of {other} is under {id}")
             return
 
 

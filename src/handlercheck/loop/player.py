@@ -11,7 +11,7 @@ from handlercheck.api.standin import Fault
 from handlercheck.checks import Check
 from handlercheck.loop.checks import CUT_SHORT, RAN_TWICE, REPEATED
 from handlercheck.loop.discovery import Reach
-from handlercheck.loop.oracle import calls_in, judge_halting
+from handlercheck.loop.oracle import calls_in, judge_halting, judge_tokens
 from handlercheck.loop.probes import Effect
 from handlercheck.loop.script import Script, Step, made_anew
 from handlercheck.loop.talk import AgentTalk, Talk
@@ -35,6 +35,7 @@ class Player:
         self._talk, self._trial, self._reach, self._tested = talk, talk.trial, reach, tested
         self._agent = talk if isinstance(talk, AgentTalk) else None
         self._asked: list[Asked] = []
+        self._tokens: dict[str, str] = {}
         self._is_first = True
 
     def play(self, step: Step, target: Target) -> bool:
@@ -81,6 +82,10 @@ class Player:
         if any(violation.check.level == "must" for violation in judgement.violations):
             return True  # which result belongs to which call is anybody's guess
         results = judgement.results
+        self._tokens |= script.tokens
+        if swapped := list(judge_tokens(self._tokens, results)):
+            self._trial.flag_all(swapped)
+            return True
         is_real, is_tested = target in self._reach.real, target.tool in self._tested
         self._trial.flag_all(script.judge(results, is_real=is_real, tools_are_tested=is_tested and bool(self._agent)))
         if is_real and not is_tested:
@@ -90,8 +95,12 @@ class Player:
     def _fail(self, agent: AgentTalk, message: Json, fault: Fault) -> bool:
         """The model is stateless: whatever it is shown no trace of, it asks for again."""
         history = agent.dialogue.latest.messages
-        if not (judgement := agent.offer(message, fault)):
-            agent.carry_on()
+        judgement = agent.offer(message, fault)
+        agent.carry_on()
+        if fault == "error-in-call" and self._ran_any(message["content"][-1:]):
+            self._trial.flag(CUT_SHORT.broken("no effect", "the call was run, although the stream failed within it"))
+            return False
+        if not judgement:
             return False
         again = agent.forgotten([asked.call for asked in self._asked], history)
         again += [] if judgement.acknowledged else calls_in(message)
@@ -101,11 +110,14 @@ class Player:
         goes_on = self._talk.show(message)
         stop = message["stop_reason"]
         unfinished = message["content"][-1:] if stop == "max_tokens" else message["content"]
-        if any(asked.call in unfinished and self._talk.count(asked.effect) for asked in self._asked):
+        if self._ran_any(unfinished):
             # The code around an adapter's callable may look at stop_reason first.
             check = dataclasses.replace(CUT_SHORT, level="must" if self._agent and stop == "max_tokens" else "should")
             self._trial.flag(check.broken("no effect", f"the call was run, although stop_reason was {stop}"))
         return goes_on
+
+    def _ran_any(self, blocks: list[Json]) -> bool:
+        return any(asked.call in blocks and self._talk.count(asked.effect) for asked in self._asked)
 
     def _happened_once(self, check: Check) -> bool:
         runs = max((self._talk.count(asked.effect) // asked.unit for asked in self._asked), default=0)

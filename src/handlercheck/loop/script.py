@@ -12,7 +12,6 @@ from handlercheck.api.results import is_error, result_problems
 from handlercheck.api.standin import Fault
 from handlercheck.checks import Violation, excerpt
 from handlercheck.loop.checks import UNMARKED, broken_rule
-from handlercheck.loop.oracle import judge_tokens
 from handlercheck.loop.probes import Probe
 from handlercheck.loop.targets import UNKNOWN
 from handlercheck.problems import Strict, one_of
@@ -76,7 +75,7 @@ class Script:
         token = unique_name("t")
         match kind:
             case "unknown":
-                call = tool_use(UNKNOWN.name, {})
+                call = tool_use(UNKNOWN.name, {"query": token})
             case "effect":
                 call = effect()
             case "twin":
@@ -97,9 +96,6 @@ class Script:
 
         Where the tools have cases of their own, a flaw that their results show is filed there, and only there.
         """
-        if swapped := list(judge_tokens(self.tokens, results)):
-            yield from swapped
-            return
         answered = [(kind, call, results[call["id"]]) for kind, call in self.calls if call["id"] in results]
         flaws = [(kind, flaw) for kind, call, result in answered for flaw in _flaws(kind, call, result, is_real)]
         elsewhere = {flaw.check for kind, flaw in flaws if tools_are_tested and kind != "unknown"}
