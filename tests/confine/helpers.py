@@ -35,9 +35,9 @@ def python(box, code, *args):
 
 def eventually(condition):
     deadline = time.monotonic() + PATIENCE
-    while not condition() and time.monotonic() < deadline:
+    while not (met := condition()) and time.monotonic() < deadline:
         time.sleep(0.02)
-    return condition()
+    return met
 
 
 def is_alive(process):

@@ -7,6 +7,11 @@ from pathlib import Path
 REPOSITORY = Path(__file__).parents[2]
 # The kernel refuses a new user namespace, as a hardened host or a container does.
 NO_USER_NAMESPACES = ["bwrap", "--unshare-user", "--disable-userns", "--dev-bind", "/", "/", "--"]
+# A machine that a test may wreck: nothing of the real one can be written to or signalled.
+DISPOSABLE = [
+    *("bwrap", "--unshare-all", "--unshare-user", "--uid", "65534", "--ro-bind", "/", "/", "--dev", "/dev"),
+    *("--proc", "/proc", "--tmpfs", "/var/tmp", "--setenv", "TMPDIR", "/var/tmp", "--die-with-parent", "--"),
+]
 
 
 def as_ordinary_user():

@@ -134,14 +134,12 @@ def test_a_fixed_temporary_folder_is_private_under_bubblewrap(shared):
         ["/bin/sh", "-c", ': > "$0"'],
         ["/bin/bash", "-c", ': > "$0"'],
         [sys.executable, "-ISc", "import sys; open(sys.argv[1], 'w')"],
-        [sys.executable, "-ISc", "import os, sys; os.mkdir(os.path.relpath(sys.argv[1]))"],
     ],
-    ids=["mkdir", "touch", "sh", "bash", "python", "relative"],
+    ids=["mkdir", "touch", "sh", "bash", "python"],
 )
-def test_a_blocked_write_is_recognised(confinement, host, monkeypatch, command):
-    monkeypatch.chdir(host)
+def test_a_blocked_write_is_recognised(confinement, host, command):
     with Sandbox(confinement) as box:
-        assert blocked_path(run(box, *command, host / "new", cwd=host).err, box.scratch) == host / "new"
+        assert blocked_path(run(box, *command, host / "new").err, box.scratch) == host / "new"
 
 
 @pytest.mark.parametrize(
@@ -153,6 +151,9 @@ def test_a_blocked_write_is_recognised(confinement, host, monkeypatch, command):
         ("[Errno 13] Permission denied: '/s/memories/locked'", None),
         ("/bin/sh: 1: cannot create /s/locked: Permission denied", None),
         ("[Errno 2] No such file or directory: '/srv/db'", None),
+        ("[Errno 30] Read-only file system: '.cache'", Path.cwd() / ".cache"),
+        ("[Errno 13] Permission denied: 'locked'", None),
+        ("Permission denied: paths must start with '/memories'", None),
         ("Permission denied", None),
     ],
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 from confine.helpers import PATIENCE, eventually, is_alive, python, run, sh
+from confine.machines import DISPOSABLE
 
 from handlercheck.confine import Holes, Sandbox, choose, landlock
 
@@ -43,6 +44,10 @@ def test_the_subject_has_no_privilege_and_no_stray_descriptor(box):
         == "7"
     )
     assert run(box, "ls", "/proc/self/fd").out.split() == ["0", "1", "2", "3"]
+
+
+def test_the_subject_runs_at_the_suites_priority(box):
+    assert run(box, "nice").out == str(os.getpriority(os.PRIO_PROCESS, 0))
 
 
 def test_exit_statuses(box):
@@ -124,6 +129,24 @@ def test_killing_its_group_or_parent_ends_nothing_else(any_box):
     assert sh(any_box, "for signal in INT TERM STOP KILL; do kill -$signal $PPID; done; kill -KILL 0").status == -9
     assert sibling.poll() is None
     assert run(any_box, "echo", "usable").out == "usable"
+
+
+SIGNAL_ALL = """
+import subprocess, sys
+from handlercheck.confine import Sandbox, choose
+bystander = subprocess.Popen(["sleep", "600"])
+with Sandbox(choose(sys.argv[1])) as box:
+    box.spawn(["/bin/sh", "-c", "kill -KILL -1"]).wait()
+    print(bystander.poll(), box.spawn(["true"]).wait())
+"""
+
+
+@pytest.mark.parametrize(("kind", "said"), [("bubblewrap", "None 0\n"), ("landlock", "None 0\n"), ("none", "")])
+def test_signalling_everything_ends_nothing_outside(kind, said):
+    """Unconfined, as the control shows, it takes the suite down."""
+    argv = [*DISPOSABLE, sys.executable, "-c", SIGNAL_ALL, kind]
+    ran = subprocess.run(argv, capture_output=True, text=True, timeout=PATIENCE)
+    assert (ran.stdout, ran.stderr) == (said, "")
 
 
 def test_a_handlers_own_bubblewrap_works():

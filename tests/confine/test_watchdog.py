@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import time
 
 import pytest
 from confine.helpers import PATIENCE, python, run, sh
@@ -10,15 +11,16 @@ from handlercheck.confine import Caps, Holes, Sandbox, choose
 
 MIB = 1 << 20
 SMALL = Caps(memory_bytes=100 * MIB, processes=30, scratch_bytes=20 * MIB)
+FILL = "for _ in range(5): f.write(bytes(25 * 2**20)); time.sleep(0.3)"
 FLOODS = {
     "one-allocator": ("memory", "held = [b'x' * 2**20 for _ in range(300)]"),
     "many-allocators": ("memory", "os.fork(); os.fork(); held = b'x' * 40 * 2**20"),
     "fork-tree": ("processes", "for _ in range(7): os.fork()"),
     "fork-and-hide": ("processes", "for _ in range(7): os.fork() or os.setsid()"),
     "zombies": ("unreaped", "for _ in range(300): os.fork() or os._exit(0); time.sleep(0.002)"),
-    "big-file": ("scratch", "open(os.environ['HOME'] + '/f', 'wb').write(bytes(30 * 2**20))"),
-    "empty-files": ("scratch", "for n in range(6000): open(str(n), 'w').close()"),
-    "unlinked-file": ("scratch", "f = open('f', 'wb'); os.unlink('f'); f.write(bytes(30 * 2**20))"),
+    "big-file": ("scratch", f"f = open(os.environ['HOME'] + '/f', 'wb')\n{FILL}"),
+    "empty-files": ("scratch", "for n in range(15000): open(str(n), 'w').close()"),
+    "unlinked-file": ("scratch", f"f = open('f', 'wb'); os.unlink('f')\n{FILL}"),
 }
 
 
@@ -40,7 +42,7 @@ def test_a_flood_is_stopped_and_the_sandbox_recovers(confinement, name):
 
 def test_private_temporary_folders_count_as_scratch(host):
     with Sandbox(choose("bubblewrap"), Holes(readable=[host]), SMALL) as box:
-        assert flood(box, "open('/var/tmp/flood', 'wb').write(bytes(30 * 2**20))") == -signal.SIGKILL
+        assert flood(box, f"f = open('/var/tmp/flood', 'wb')\n{FILL}") == -signal.SIGKILL
         box.kill_all()
         assert box.breach is None
         assert run(box, "realpath", "-e", host / "file").out == str(host / "file")
@@ -54,6 +56,14 @@ def test_the_hosts_files_are_neither_counted_nor_emptied(confinement, host):
         assert flood(box, FLOODS["big-file"][1]) == -signal.SIGKILL
         box.kill_all()
     assert (host / "copy").stat().st_size == 30 * MIB
+
+
+def test_scratch_is_walked_only_when_it_may_be_full(confinement):
+    began = time.monotonic()
+    with Sandbox(confinement, caps=Caps(scratch_bytes=1 << 40)) as roomy, Sandbox(confinement, caps=SMALL) as small:
+        assert sh(roomy, "head -c 30M /dev/zero > f; sleep 0.3").status == 0
+        flood(small, FLOODS["big-file"][1])
+        assert roomy.walked_at < began < small.walked_at
 
 
 def test_memory_shared_by_forks_counts_once(confinement):

@@ -4,23 +4,27 @@ import os
 import re
 from pathlib import Path
 
-# The C library's words for what a read-only mount and Landlock answer; the sandbox's locale keeps them in English.
-_REFUSAL = re.compile(r"read-only file system|permission denied", re.IGNORECASE)
 _QUOTES = "'\"\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
-_PATH = re.compile(rf"(?<!\w)[{_QUOTES}]([^{_QUOTES}]+)[{_QUOTES}]|(?<![^\s(])(/[^\s:,)]+)")
+_QUOTED = rf"[{_QUOTES}]([^{_QUOTES}\n]+)[{_QUOTES}]"
+# The C library's words for a read-only mount and for Landlock; the sandbox's locale keeps them in English.
+_READ_ONLY = "read-only file system"
+_REASON = f"(?:{_READ_ONLY}|permission denied)"
+# Only the forms that runtimes print, so that a handler's own refusals do not match.
+_FORMS = (
+    rf"\[Errno \d+\] {_REASON}: b?{_QUOTED}(?: -> b?{_QUOTED})?",  # Python
+    rf"E[A-Z]+: {_REASON}, \w+ {_QUOTED}(?: -> {_QUOTED})?",  # Node
+    rf"(?:{_QUOTED}|(?<!\S)(/[^\s:]+)): {_REASON}",  # shells, coreutils, Go
+)
+_REFUSAL = re.compile("|".join(_FORMS), re.IGNORECASE)
 _MAX_CHARS = 1 << 14
 
 
 def blocked_path(text: str, scratch: Path) -> Path | None:
-    """The path outside `scratch` that an error text or stderr says could not be written.
-
-    A relative path is taken to start in the current folder, where the subject is started.
-    """
-    for line in reversed(text[-_MAX_CHARS:].splitlines()):
-        if refusal := _REFUSAL.search(line):
-            # Python and Node name the path after the reason; shells, coreutils and Go name it just before.
-            found = _PATH.findall(line[refusal.end() :]) or _PATH.findall(line[: refusal.start()])[-1:]
-            for quoted, bare in found:
-                if not (path := Path(os.path.abspath(quoted or bare))).is_relative_to(scratch):
-                    return path
+    """The path outside `scratch` that an error text or stderr says could not be written."""
+    for refusal in _REFUSAL.finditer(text[-_MAX_CHARS:]):
+        for named in filter(None, refusal.groups()):
+            # Scratch is never read-only, so such a relative path starts where the subject did: in the current folder.
+            located = os.path.isabs(named) or _READ_ONLY in refusal[0].lower()
+            if located and not (path := Path(os.path.abspath(named))).is_relative_to(scratch):
+                return path
     return None

@@ -24,6 +24,7 @@ from .scratch import Folders, remove_tree
 from .servers import Server, relay
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.supervisor import main; main()"
+_TOP_PRIORITY = -20
 
 
 class Sandbox:
@@ -111,6 +112,9 @@ class Sandbox:
                 caps=dataclasses.asdict(self.caps),
             )
         self._supervisor = psutil.Process(wire.sender_pid(self._control))
+        with contextlib.suppress(psutil.AccessDenied):
+            # RLIMIT_NPROC does not bind root, so there the watchdog must win the CPU from a fork loop.
+            self._supervisor.nice(_TOP_PRIORITY)
 
     def _stop(self) -> str:
         """End the supervisor, which first kills everything, and return its last words."""
@@ -181,6 +185,11 @@ class Sandbox:
         """The cap that the watchdog enforced, as a sentence. It has then killed everything that was spawned."""
         breach: str | None = self._ask("breach")[0]
         return breach
+
+    @property
+    def walked_at(self) -> float:
+        """When, by `time.monotonic`, the watchdog last finished listing the scratch folders, which inotify reports."""
+        return float(self._ask("walked_at")[0])
 
     def kill_all(self) -> None:
         """End every spawned process and clear `breach`. A scratch that is over its cap is emptied."""

@@ -117,6 +117,9 @@ class Supervisor:
             self.kill_all()
         return self._breach
 
+    def walked_at(self) -> float:
+        return self._watchdog.walked_at
+
     def kill_all(self) -> bool:
         """Returns whether the scratch folder is over its cap."""
         deadline = time.monotonic() + _KILL_PATIENCE_S

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+from collections.abc import Iterator
 from contextlib import suppress
 
 _PAGE = os.sysconf("SC_PAGE_SIZE")
@@ -43,22 +44,25 @@ class Tree:
         self._own_namespace = own_namespace
         self._outsiders: set[int] = set()  # remembered, so that a look costs little on a busy host
 
-    def members(self) -> list[Member]:
-        me = os.getpid()
-        pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {me}
+    def members(self) -> Iterator[Member]:
+        """Each comes as soon as it is known to belong: during a fork loop there is no time to read them all first."""
+        inside = {os.getpid()}
+        pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - inside
         self._outsiders &= pids
-        children: dict[int, list[Member]] = {}
+        awaiting_parent: dict[int, list[Member]] = {}
         for pid in sorted(pids - self._outsiders):
-            if fields := read_proc(f"{pid}/stat").rpartition(b")")[2].split():
-                member = Member(pid, fields)
-                if member.parent in self._outsiders or (member.parent == 0 and fields[0] not in b"XZ"):
-                    self._outsiders.add(pid)
-                else:
-                    children.setdefault(member.parent, []).append(member)
-        found = children.pop(me, [])
-        for member in found:
-            found += children.pop(member.pid, [])
-        return found
+            if not (fields := read_proc(f"{pid}/stat").rpartition(b")")[2].split()):
+                continue
+            member = Member(pid, fields)
+            if member.parent in inside:
+                for known in (family := [member]):
+                    inside.add(known.pid)
+                    family += awaiting_parent.pop(known.pid, [])
+                    yield known
+            elif member.parent in self._outsiders or (member.parent == 0 and fields[0] not in b"XZ"):
+                self._outsiders.add(pid)
+            else:
+                awaiting_parent.setdefault(member.parent, []).append(member)
 
     def forget(self) -> None:
         """Look at every process afresh: an outsider's pid may have been reused since the last look."""
@@ -80,8 +84,8 @@ class Tree:
                 os.kill(-1, signal.SIGKILL)
             return
         self.forget()
-        members = self.members()
-        groups = {-member.group for member in members if member.group > 1} - {-os.getpgrp()}
-        for target in (*groups, *(member.pid for member in members)):
+        done = {0, 1, os.getpgrp()}  # groups not to signal; a child is in ours until it has made its own
+        for member in self.members():
             with suppress(OSError):
-                os.kill(target, signal.SIGKILL)
+                os.kill(member.pid if member.group in done else -member.group, signal.SIGKILL)
+            done.add(member.group)

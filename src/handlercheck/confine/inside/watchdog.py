@@ -11,8 +11,7 @@ from contextlib import suppress
 from . import kernel
 from .tree import Member, Tree, proc_field, read_proc
 
-_INTERVAL_S = 0.05
-_RECOUNT_S = 5.0
+_INTERVAL_S = 0.1
 _ENTRY_BYTES = 4096  # the least that a file counts for, so that a flood of empty ones is capped too
 _TASKS_PER_PROCESS = 8
 _BACKSTOP = 4
@@ -34,8 +33,9 @@ class Watchdog:
         self._scratch_bytes = scratch_bytes
         self._disk_used = self._used_on_disk()
         self._scratch_at_most = 0
-        self._recount_at = time.monotonic() + _RECOUNT_S
+        self._niceness = os.getpriority(os.PRIO_PROCESS, 0)
         self.due = 0.0
+        self.walked_at = 0.0
 
     def limit_this_process(self) -> None:
         """Backstops for a subject that outruns the watchdog. They are soft, so a handler can set any of its own."""
@@ -50,16 +50,20 @@ class Watchdog:
             if soft == resource.RLIM_INFINITY or soft > value:
                 resource.setrlimit(limit, (value, hard))
         with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, 0, self._niceness)  # the suite may have raised the supervisor's priority
+        with suppress(OSError):
             kernel.write("/proc/self/oom_score_adj", "1000")
 
     def check(self) -> str | None:
         """The cap that is exceeded, as a sentence."""
-        members = self._tree.members()
         self.due = time.monotonic() + _INTERVAL_S
-        if sum(not member.zombie for member in members) > self._processes:
-            return f"it ran more than {self._processes} processes"
-        if sum(member.threads for member in members) > (tasks := _TASKS_PER_PROCESS * self._processes):
-            return f"it had more than {tasks} threads and unreaped processes"
+        members, living, tasks = [], 0, 0
+        for member in self._tree.members():
+            members.append(member)
+            if (living := living + (not member.zombie)) > self._processes:
+                return f"it ran more than {self._processes} processes"
+            if (tasks := tasks + member.threads) > _TASKS_PER_PROCESS * self._processes:
+                return f"it had more than {_TASKS_PER_PROCESS * self._processes} threads and unreaped processes"
         if self._memory_exceeded(members):
             return f"it used more than {_mib(self._memory_bytes)} of memory"
         if self.scratch_exceeded():
@@ -74,13 +78,13 @@ class Watchdog:
         return sum(shares) > self._memory_bytes
 
     def scratch_exceeded(self) -> bool:
-        """Walks the folders only if their file system has grown enough to matter, or once in a long while."""
+        """Walks the folders only if their file system has changed enough to matter: the oracle can see a walk."""
         used = self._used_on_disk()
-        self._scratch_at_most += max(used - self._disk_used, 0)
+        self._scratch_at_most += abs(used - self._disk_used)  # what others free may hide what the subject wrote
         self._disk_used = used
-        if self._scratch_at_most > self._scratch_bytes or time.monotonic() > self._recount_at:
+        if self._scratch_at_most > self._scratch_bytes:
             self._scratch_at_most = self._count_scratch()
-            self._recount_at = time.monotonic() + _RECOUNT_S
+            self.walked_at = time.monotonic()
         return self._scratch_at_most > self._scratch_bytes
 
     def _used_on_disk(self) -> int:
