@@ -6,7 +6,6 @@ from .script import Script, Step
 from .steering import Steering
 
 _MAX_REDRAWS = 12
-_MAX_DONORS = 6
 
 
 class Author:
@@ -19,20 +18,19 @@ class Author:
         draft = self.grammar.begin(self.dice)
         return Script(draft.given, self._grow(draft, [], length))
 
-    def mutate(self, parent: Script, other: Script, length: int) -> Script:
-        """Reach the parent's state, then go on with variations of its last step, steps of `other`, and new ones."""
+    def mutate(self, parent: Script, length: int) -> Script:
+        """Reach the parent's state, then go on with variations of its last step and new ones."""
         dice = self.dice
         draft = self.grammar.begin(dice, parent.given)
         *earlier, last = parent.steps
         steps = [step for step in earlier if not dice.chance(0.05)]
         for step in steps:
             draft.follow(step)
-        length += len(steps)
-        while len(steps) < length:
-            borrowed = dice.pick(other.steps) if dice.chance(0.1) else self._vary(last, draft)
-            if self.steering.allows(borrowed, dice):
-                draft.follow(borrowed)
-                steps.append(borrowed)
+        for _ in range(1 + length // 3):
+            varied = draft.vary(last)
+            if self.steering.allows(varied, dice):
+                draft.follow(varied)
+                steps.append(varied)
             self._grow(draft, steps, len(steps) + 1 + dice.below(3))
         return Script(parent.given, steps)
 
@@ -46,13 +44,3 @@ class Author:
                     steps.append(step)
                     break
         return steps
-
-    def _vary(self, step: Step, draft: Draft) -> Step:
-        """The step, with a field or two from a new step of the same operation."""
-        for _ in range(_MAX_DONORS):
-            donor = draft.draw()
-            if donor.tags[0] == step.tags[0] and isinstance(donor.row["input"], dict):
-                fields = list(donor.row["input"].items())
-                if fields and isinstance(step.row["input"], dict) and self.steering.allows(donor, self.dice):
-                    return step.with_fields(**dict(self.dice.some(fields, 0.3)))
-        return step

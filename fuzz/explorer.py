@@ -17,7 +17,7 @@ from .guide import Guide
 from .player import Player
 from .script import Script, Step
 from .triage import Failure, Triage
-from .walk import Cause, Walk, is_harmless
+from .walk import Cause, Known, Walk, is_harmless
 
 _SHORT_STEPS = 16
 _CALLS_TO_EARN_A_STEP = 8
@@ -47,9 +47,9 @@ class Explorer:
         self._corpus = corpus
         self._stored: deque[Script] = deque()
         self._author = Author(grammar, dice)
-        self._known: set[Cause] = set()
+        self._known = Known()
         self._false_leads = Counter[Cause]()
-        self._triage = Triage(self.player, self._known, report)
+        self.triage = Triage(self.player, self._known, report)
         self._can_trace = "python" in grammar.family.offer.can
         self._trace_at = 0
         self._untraced = _MIN_CALLS_UNTRACED
@@ -78,7 +78,7 @@ class Explorer:
                 self._grammar.family.validate(script.case(self.tool))
             except Unusable:
                 continue
-            if self._grammar.is_inert(script):
+            if self._grammar.admits(script):
                 yield script
 
     def _write(self, short: bool) -> Script:
@@ -90,7 +90,7 @@ class Explorer:
         if self.pool and dice.chance(0.5 if short else _MUTATED_SHARE):
             # Later entries took longer to find, so they lie deeper.
             parent = self.pool[max(dice.below(len(self.pool)), dice.below(len(self.pool)))]
-            return self._author.mutate(parent, dice.pick(self.pool), min(length, 4 * _SHORT_STEPS))
+            return self._author.mutate(parent, min(length, 4 * _SHORT_STEPS))
         return self._author.fresh(length)
 
     def _run(
@@ -117,7 +117,12 @@ class Explorer:
     def _keep(self, walk: Walk, index: int, is_stored: bool) -> None:
         steps = walk.script.steps
         earlier = [step for place, step in enumerate(steps[:index]) if place not in walk.refused]
-        if len(earlier) < _MAX_KEPT_STEPS and len(self.pool) < MAX_ENTRIES and index not in walk.blamed:
+        if (
+            len(earlier) < _MAX_KEPT_STEPS
+            and len(self.pool) < MAX_ENTRIES
+            and index not in walk.blamed
+            and steps[index].tags[0] != "saved"
+        ):
             self.pool.append(script := Script(walk.script.given, [*earlier, steps[index]]))
             # Until the stored entries have all run, what looks new may be among them.
             if not is_stored and not self._stored:
@@ -129,13 +134,13 @@ class Explorer:
         if cause not in self._known and (not walk.batched or self._is_worth_a_look(cause)):
             least, most = _SHRINK_SECONDS
             seconds = min(max((deadline - time.monotonic()) / 5, least), most)
-            failure = self._triage.examine(walk, outcome, number, 0 if step.tags[0] == "saved" else seconds)
+            failure = self.triage.examine(walk, outcome, number, 0 if step.tags[0] == "saved" else seconds)
             if failure is None:
                 # Something happened in the batch, though not this. One call at a time will tell what.
                 self.waiting.append(walk.script.up_to(walk.sent))
                 return
             step = failure.script.steps[-1]
-            self._known.add(failure.cause if failure.flaky else cause)
+            self._known.add(failure.cause)
         lost = outcome.lost and violation.check.id.startswith("subject.")
         cost = steering.LOST_SUBJECT if lost else steering.NOTED if is_harmless(violation) else steering.SPOILT_WORLD
         self._author.steering.charge(step, cost)

@@ -14,10 +14,13 @@ from .vocabulary import Vocabulary
 if TYPE_CHECKING:
     from .walk import Walk
 
+_MAX_DONORS = 12
+
 
 class Draft(ABC):
     """A script being written, with a guess at the state that its steps leave. Only the oracle judges."""
 
+    dice: Dice
     given: Mapping[str, Any]
 
     @abstractmethod
@@ -27,6 +30,14 @@ class Draft(ABC):
     @abstractmethod
     def follow(self, step: Step) -> None:
         """Move the state on. The step may come from another script."""
+
+    def vary(self, step: Step) -> Step:
+        """The step, with a field or two from a new step of the same operation."""
+        for _ in range(_MAX_DONORS):
+            if (donor := self.draw()).tags[0] == step.tags[0] and donor.row["input"]:
+                fields = self.dice.some(list(donor.row["input"].items()), 0.3)
+                return step.with_fields(**dict(fields))._replace(tags=(*step.tags[:2], *donor.tags[1:]))
+        return step
 
 
 class Grammar(ABC):
@@ -41,8 +52,8 @@ class Grammar(ABC):
         """Start a script in `given`, or in a new world."""
 
     @abstractmethod
-    def is_inert(self, script: Script) -> bool:
-        """Generated scripts are inert by construction. Shrunk and stored ones are sent only if they pass this."""
+    def admits(self, script: Script) -> bool:
+        """Whether a shrunk or stored script is inert, and one that the oracle can judge. Drawn ones always are."""
 
     def openers(self) -> Iterable[Script]:
         """Scripts for what the control showed."""

@@ -1,7 +1,6 @@
 """Plays scripts through the gate, and counts the calls that were judged."""
 
 import math
-from collections.abc import Container
 
 from handlercheck.gate import Gate
 from handlercheck.subject import Lost
@@ -10,7 +9,7 @@ from handlercheck.trial import Outcome, Sighting, Trial
 from .grammar import Grammar
 from .guide import tracer
 from .script import Script
-from .walk import Cause, Walk
+from .walk import Cause, Known, Walk
 
 _IMPATIENT_SECONDS = 0.3
 
@@ -57,12 +56,12 @@ class Player:
         tracer(trial, "stop")
 
     def show(
-        self, script: Script, cause: Cause, known: Container[Cause], hurried: bool = False, impatient: bool = False
+        self, script: Script, cause: Cause, known: Known, hurried: bool = False, impatient: bool = False
     ) -> tuple[Script, Sighting, Outcome] | None:
         """If the script shows `cause`: the script up to the step that does, and what was seen."""
         walk = Walk(script, known, math.inf)
         outcome = self.play(walk, hurried, impatient)
         for number, sighting in enumerate(outcome.sightings if outcome else ()):
-            if outcome and Cause.of(sighting.violation) == cause:
+            if outcome and Cause.of(sighting.violation).explains(cause):
                 return script.up_to(walk.step_of(number) + 1), sighting, outcome
         return None

@@ -24,7 +24,7 @@ def shrink(
                 return None
             if (mark := hash(repr(candidate))) not in tried:
                 tried.add(mark)
-                if grammar.is_inert(candidate) and (smaller := fails(candidate)):
+                if grammar.admits(candidate) and (smaller := fails(candidate)):
                     return smaller
         return None
 

@@ -1,9 +1,8 @@
 """Turns a sighting into a failure worth reporting: confirmed, small, or marked as flaky."""
 
-import dataclasses
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from handlercheck.spec import Tool
 from handlercheck.trial import Outcome, Sighting
@@ -11,7 +10,7 @@ from handlercheck.trial import Outcome, Sighting
 from .player import Player
 from .script import Script
 from .shrink import shrink
-from .walk import Cause, Walk
+from .walk import Cause, Known, Walk
 
 HANG = "subject.hang"
 
@@ -38,11 +37,12 @@ class Failure:
 
 
 class Triage:
-    def __init__(self, player: Player, known: set[Cause], report: Callable[[Failure], None]) -> None:
+    def __init__(self, player: Player, known: Known, report: Callable[[Failure], None]) -> None:
         self._player = player
         self._known = known
         self._report = report
         self._best: Failure | None = None
+        self._seen_once: set[Cause] = set()
 
     def examine(self, walk: Walk, outcome: Outcome, number: int, seconds: float) -> Failure | None:
         """Reports the best that it has even if the campaign is cancelled meanwhile. None: only batching caused it."""
@@ -56,7 +56,9 @@ class Triage:
             elif walk.batched and not outcome.lost and self._player.show(script, seen.cause, self._known, hurried=True):
                 self._best = None
             else:
-                self._best = _flaky(seen)
+                # What happened once and never again may be the machine's doing, so only a second time fails.
+                self._best = replace(seen if seen.cause in self._seen_once else _as_warning(seen), flaky=True)
+                self._seen_once.add(seen.cause)
             return self._best
         finally:
             if self._best:
@@ -69,7 +71,7 @@ class Triage:
         )
         # A failure that comes and goes lets the shrinker cut what it needs.
         if first and seen.cause.check != HANG and not all(self._fails(seen, small) for _ in range(_RETRIES - 1)):
-            self._best = _flaky(first)
+            self._best = replace(first, flaky=True)
 
     def _fails(self, seen: Failure, script: Script) -> Script | None:
         hangs = seen.cause.check == HANG  # the full wait was spent on the first sighting
@@ -78,16 +80,13 @@ class Triage:
             return None
         script, sighting, outcome = shown
         if hangs:
-            violation = dataclasses.replace(sighting.violation, saw=seen.sighting.violation.saw)
-            sighting = dataclasses.replace(sighting, violation=violation)
+            violation = replace(sighting.violation, saw=seen.sighting.violation.saw)
+            sighting = replace(sighting, violation=violation)
         self._best = Failure(seen.tool, script, sighting, outcome.stderr, outcome.site)
         return script
 
 
-def _flaky(failure: Failure) -> Failure:
-    """What the oracle saw did happen. Only one long silence may be the machine's doing, so it is a warning."""
-    sighting = failure.sighting
-    if failure.cause.check == HANG:
-        check = dataclasses.replace(sighting.violation.check, level="should")
-        sighting = dataclasses.replace(sighting, violation=dataclasses.replace(sighting.violation, check=check))
-    return dataclasses.replace(failure, sighting=sighting, flaky=True)
+def _as_warning(failure: Failure) -> Failure:
+    violation = failure.sighting.violation
+    violation = replace(violation, check=replace(violation.check, level="should"))
+    return replace(failure, sighting=replace(failure.sighting, violation=violation))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 _MAX_ENTRIES = 400
 _MAX_NUMBER = 200_000
@@ -17,8 +18,11 @@ class Vocabulary:
     def learn(self, constants: Iterable[object]) -> None:
         for each in constants:
             if type(each) is int and 2 < each <= _MAX_NUMBER:
-                if each not in self.numbers and len(self.numbers) < _MAX_ENTRIES:
-                    self.numbers.append(each)
+                _add(self.numbers, each)
             elif type(each) is str and each.strip() and _HARMLESS.fullmatch(each) and "{{" not in each:
-                if each not in self.words and len(self.words) < _MAX_ENTRIES:
-                    self.words.append(each)
+                _add(self.words, each)
+
+
+def _add(entries: list[Any], entry: Any) -> None:
+    if entry not in entries and len(entries) < _MAX_ENTRIES:
+        entries.append(entry)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import time
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from handlercheck.checks import Violation
@@ -27,11 +27,29 @@ class Cause(NamedTuple):
     def of(cls, violation: Violation) -> "Cause":
         return cls(violation.check.id, violation.cause, violation.check.level)
 
+    def explains(self, other: "Cause") -> bool:
+        """A cause that joins several with "+" is explained by any part of it."""
+        is_same_check = (self.check, self.level) == (other.check, other.level)
+        return is_same_check and set(self.cause.split("+")) <= set(other.cause.split("+"))
+
+
+class Known:
+    """The causes that a campaign has."""
+
+    def __init__(self) -> None:
+        self._causes: set[Cause] = set()
+
+    def add(self, cause: Cause) -> None:
+        self._causes.add(cause)
+
+    def __contains__(self, cause: Cause) -> bool:
+        return cause in self._causes or any(each.explains(cause) for each in self._causes)
+
 
 class Walk:
     trial: Trial
 
-    def __init__(self, script: Script, known: Container[Cause], deadline: float, guide: Guide | None = None) -> None:
+    def __init__(self, script: Script, known: Known, deadline: float, guide: Guide | None = None) -> None:
         self.script = script
         self.traced = False
         self.batched = False  # several calls were observed as one, so what was flagged is only a suspicion

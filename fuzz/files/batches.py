@@ -76,5 +76,5 @@ def _situation(call: Call, tree: Any) -> Hashable:
     place = call.places[0]
     node = tree.get(place.keys[0]) if place.keys else None
     other = call.places[-1]
-    may_act = any([each.effects for each in call.expectations])
+    may_act = any(each.effects for each in call.expectations)
     return call.command, place.kind, place.cause, other.kind, other.cause, node and node.kind, may_act

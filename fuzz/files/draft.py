@@ -36,7 +36,7 @@ class FileDraft(Draft):
         on_disk: bool,
         given: Mapping[str, Any] | None,
     ) -> None:
-        self._dice = dice
+        self.dice = dice
         self._vocabulary = vocabulary
         self._commands = dice.some(commands, 0.75)
         flavours = dice.some(FLAVOURS, 0.2) + ["learnt"] * 2 * (bool(vocabulary.words) and dice.chance(0.5))
@@ -52,7 +52,7 @@ class FileDraft(Draft):
         self._key = ""  # of the last path that was drawn
 
     def draw(self) -> Step:
-        dice = self._dice
+        dice = self.dice
         command = dice.pick(self._commands)
         target = ("new" if command == "create" else "file") if dice.chance(self._apt) else dice.pick(self._targets)
         target, path = self._path(target)
@@ -68,7 +68,7 @@ class FileDraft(Draft):
         self._store.follow(step)
 
     def _path(self, target: str) -> tuple[str, str]:
-        dice, store = self._dice, self._store
+        dice, store = self.dice, self._store
         if target == "file" and store.files:
             key = store.latest if dice.chance(0.5) and store.latest in store.texts else dice.pick(store.files)
         elif target == "outside":
@@ -95,7 +95,7 @@ class FileDraft(Draft):
         return target, f"{ROOT}/{key}"
 
     def _other_key(self, target: str) -> str:
-        dice, store = self._dice, self._store
+        dice, store = self.dice, self._store
         if target in ("odd", "unusable"):
             return self._within(dice.pick(paths.ODD_NAMES if target == "odd" else paths.UNUSABLE_NAMES))
         if target == "deep":
@@ -111,13 +111,13 @@ class FileDraft(Draft):
 
     def _within(self, name: str) -> str:
         folders = self._store.folders or paths.FOLDERS
-        return f"{self._dice.pick(folders)}/{name}" if self._dice.chance(0.4) else name
+        return f"{self.dice.pick(folders)}/{name}" if self.dice.chance(0.4) else name
 
     def _content(self) -> str:
         return _DECOY_TEXT if self._key == ".." else self._store.texts.get(self._key, "")
 
     def _view(self, call: Call) -> str:
-        dice = self._dice
+        dice = self.dice
         if not dice.chance(0.4 if self._key in self._store.texts else 0.05):
             return ""
         count = self._content().count("\n") + 1
@@ -131,7 +131,7 @@ class FileDraft(Draft):
         return self._texts.flavour
 
     def _str_replace(self, call: Call) -> str:
-        dice, text = self._dice, self._content()
+        dice, text = self.dice, self._content()
         start = text.rfind("\n", 0, dice.pick((0, len(text) - 1, dice.below(len(text) + 1)))) + 1
         line = text[start : start + 60].partition("\n")[0]
         kind = dice.pick(("line", "word", "part", "span", "near", "near", "absent")) if line else "absent"
@@ -152,22 +152,22 @@ class FileDraft(Draft):
         return self._texts.flavour or kind
 
     def _insert(self, call: Call) -> str:
-        dice, count = self._dice, self._content().count("\n")
+        dice, count = self.dice, self._content().count("\n")
         call["insert_line"] = line = dice.pick((0, count, dice.below(count + 1), count + 1, count + 2, -1, 10**6))
         call["insert_text"] = self._texts.piece() + dice.pick(("\n", "\n", ""))
         return self._texts.flavour if 0 <= line <= count else "no-such-line"
 
     def _rename(self, call: Call) -> str:
         source = call["old_path"] = call.pop("path")
-        target = self._dice.pick(("new", "new", "file", "folder", "gone", "own", *self._dice.pick(((), self._targets))))
+        target = self.dice.pick(("new", "new", "file", "folder", "gone", "own", *self.dice.pick(((), self._targets))))
         if target == "own":
-            call["new_path"] = source + self._dice.pick(("", "/box")) if source else source
+            call["new_path"] = source + self.dice.pick(("", "/box")) if source else source
         else:
             target, call["new_path"] = self._path(target)
         return target
 
     def _spoil(self, call: Call) -> Step:
-        dice = self._dice
+        dice = self.dice
         field, how = dice.pick(list(call)), dice.pick(("missing", "type", "command"))
         if how == "missing":
             del call[field]

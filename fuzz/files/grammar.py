@@ -50,7 +50,7 @@ class FileGrammar(Grammar):
             row = {"input": call | ({"new_str": "new1aa"} if "old_str" in call else {}), "documented": True}
             yield Script({"a.txt": "one1aa\ntwo2bb\n"}, [Step(row, "operations", ("control", command, ""))])
 
-    def is_inert(self, script: Script) -> bool:
+    def admits(self, script: Script) -> bool:
         links = (entry.get("link") for entry in script.given.values() if isinstance(entry, Mapping))
         if not all(link in _LINK_TARGETS or not (link.startswith(".") or "/" in link) for link in links if link):
             return False

@@ -1,12 +1,14 @@
 """What files hold, and what edits put into them."""
 
+import itertools
 from collections.abc import Callable, Sequence
 
 from ..dice import Dice
 from ..vocabulary import Vocabulary
 
 # The oracle follows words of this shape through a view, since no handler's own prose has them.
-TOKENS = [f"{stem}{digit}{tail}" for stem in ("one", "two", "fig", "oak", "elm", "yew") for digit in "123456789" for tail in ("aa", "bk", "cq", "dz", "em", "fw")]  # fmt: skip
+_PARTS = (("one", "two", "fig", "oak", "elm", "yew"), "123456789", ("aa", "bk", "cq", "dz", "em", "fw"))
+TOKENS = ["".join(parts) for parts in itertools.product(*_PARTS)]
 
 _SPICES = {
     "pattern": (".", "a.c", "(x)", "[a]", "x*", "x+", "a|b", "^", "?", "\\d", "\\"),

@@ -1,0 +1,5 @@
+"""Scripts for the bash tool."""
+
+from .grammar import BashGrammar
+
+GRAMMAR = BashGrammar
