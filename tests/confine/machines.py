@@ -10,6 +10,7 @@ NO_USER_NAMESPACES = ["bwrap", "--unshare-user", "--disable-userns", "--dev-bind
 # A machine that a test may wreck: nothing of the real one can be written to or signalled.
 DISPOSABLE = [
     *("bwrap", "--unshare-all", "--unshare-user", "--uid", "65534", "--ro-bind", "/", "/", "--dev", "/dev"),
+    *("--tmpfs", "/run", "--bind", "/proc", "/run/proc", "--tmpfs", "/run"),  # lets bubblewrap nest under root
     *("--proc", "/proc", "--tmpfs", "/var/tmp", "--setenv", "TMPDIR", "/var/tmp", "--die-with-parent", "--"),
 ]
 
