@@ -27,6 +27,7 @@ cases:
       empty: {values: {text: ""}}
       crlf: {values: {text: "one1aa\r\ntwo2bb\r\n"}}
       tabs: {values: {text: "\tone1aa\ttwo2bb\n"}}
+      error-words: {values: {text: "Error: one1aa\nFailed: two2bb not found\n"}}
       scripts: {values: {text: "naïve привет 日本語です e\u0301 😀\n"}}
       escapes: {values: {text: "one1aa \\n \\t %s {0} $HOME `id` <b>&amp; '\"\n"}}
 
@@ -65,6 +66,18 @@ cases:
       prefix-again: {values: {first: x.txt, second: "{{name}}/x.txt"}}
       prefix-letters: {values: {first: some.txt, second: me.txt}}
       scripts: {values: {first: 日本.txt, second: 中国.txt}}
+      long: {values: {first: "{{stem}}1.txt", second: "{{stem}}2.txt", stem: a-name-that-is-long-enough-to-be-cut-short-where-a-column-holds-sixty-four-characters-}}
+
+  - id: operations/names/quotes
+    title: A name with a quote in it is refused, or is a name like any other.
+    given: {a.txt: "kept1aa\n"}
+    calls:
+      - {command: create, path: "{{root}}/{{odd}}", file_text: "new1aa\n"}
+      - {command: view, path: "{{root}}/{{odd}}"}
+      - {command: str_replace, path: "{{root}}/{{odd}}", old_str: kept1aa, new_str: new2bb}
+    each:
+      apostrophe: {values: {odd: "it's.txt"}}
+      condition: {values: {odd: "x.txt' OR 'a'='a"}}
 
   - id: operations/names/same
     title: Two spellings of one path never name two files.
@@ -87,6 +100,9 @@ cases:
       first: {values: {range: [1, 1]}}
       last: {values: {range: [5, 5]}}
       to-the-end: {values: {range: [3, -1]}}
+      no-final-newline: {given: {a.txt: "one1aa\ntwo2bb\nthree3cc"}, values: {range: [2, -1]}}
+      blank-lines: {given: {a.txt: "\n\none1aa\n\ntwo2bb\nthree3cc\n"}, values: {range: [3, 5]}}
+      two-digits: {given: {a.txt: "\n\n\n\n\n\n\none1aa\ntwo2bb\nthree3cc\nfour4dd\n"}, values: {range: [9, 10]}}
 
   - id: operations/view/folder
     title: A view of a folder lists what it holds.
@@ -130,6 +146,9 @@ cases:
       several-lines: {values: {line: 1, text: "new1aa\n\nnew2bb\n"}}
       no-newline: {values: {line: 1, text: new1aa}}
       empty-file: {given: {a.txt: ""}, values: {line: 0}}
+      after-blank-lines: {given: {a.txt: "\n\none1aa\n\ntwo2bb\n"}, values: {line: 3}}
+      after-unended-line: {given: {a.txt: "one1aa\ntwo2bb"}, values: {line: 2}}
+      repeated-line: {given: {a.txt: "same\none1aa\nsame\ntwo2bb\n"}, values: {line: 3}}
 
   - id: operations/insert/out-of-range
     title: insert refuses a line that the file does not have.
@@ -153,6 +172,15 @@ cases:
       - {command: delete, path: "{{root}}/dir"}
       - {command: view, path: "{{root}}/dir/a.txt"}
 
+  - id: operations/delete/file
+    title: delete removes one file, and frees its path.
+    source: MEM
+    given: {dir/a.txt: "one1aa\n", dir/b.txt: "two2bb\n", a.txt: "three3cc\n"}
+    calls:
+      - {command: delete, path: "{{root}}/dir/a.txt"}
+      - {command: view, path: "{{root}}/dir"}
+      - {command: create, path: "{{root}}/dir/a.txt", file_text: "new1aa\n"}
+
   - id: operations/rename/moves
     title: rename moves a file or a whole folder.
     source: MEM
@@ -168,12 +196,19 @@ cases:
       to-longer-name: {values: {old: dir, new: dir2}}
 
   - id: operations/undo
-    title: undo_edit takes back the edits of one file, the last first.
+    title: undo_edit takes back the last edit of the file that it names.
     source: ED
     given: {a.txt: "one1aa\ntwo2bb\n", b.txt: "other1aa\n"}
     calls:
       - {command: str_replace, path: *a, old_str: one1aa, new_str: new1aa}
       - {command: insert, path: *a, insert_line: 1, insert_text: "new2bb\n"}
       - {command: str_replace, path: "{{root}}/b.txt", old_str: other1aa, new_str: new3cc}
+      - {command: str_replace, path: *a, old_str: absent, new_str: new4dd}
       - {command: undo_edit, path: *a}
-      - {command: undo_edit, path: *a}
+      - {command: undo_edit, path: "{{root}}/b.txt"}
+
+  - id: operations/undo-nothing
+    title: undo_edit of a file that was never edited is refused.
+    source: ED
+    given: *five
+    calls: [{command: undo_edit, path: *a}]

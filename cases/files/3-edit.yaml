@@ -20,6 +20,15 @@ cases:
     values: {old: x, new: "y"}
     calls: *replace
 
+  - id: edit/unique/elsewhere
+    title: A second match is found however it is placed.
+    calls: *replace
+    values: {new: "y"}
+    each:
+      inside-a-word: {given: {a.txt: "cat\nconcatenate\n"}, values: {old: cat}}
+      over-two-lines: {given: {a.txt: "a\nb\nbetween\na\nb\n"}, values: {old: "a\nb"}}
+      three-times: {given: {a.txt: "x\nx\nx\n"}, values: {old: x}}
+
   - id: edit/unique/overlapping
     title: An old_str that overlaps itself, or is empty, is refused.
     level: should
@@ -113,20 +122,15 @@ cases:
   - id: edit/keeps/last-line
     title: An edit keeps a last line that has no newline.
     given: {a.txt: "one1aa\ntwo2bb"}
-    each:
-      <<: *both
-      append: {calls: [{command: insert, path: *a, insert_line: 2, insert_text: "new2bb\n"}]}
+    each: *both
 
   - id: edit/keeps/long-file
     title: An edit keeps all of a file that is longer than a view.
-    given: {a.txt: {text: "a line of filler in a long file\n", repeat: 4000}}
-    calls:
-      - {command: insert, path: *a, insert_line: 1, insert_text: "two2bb\n"}
-      - {command: str_replace, path: *a, old_str: two2bb, new_str: new2bb}
+    given: {a.txt: {start: "one1aa\ntwo2bb\n", text: "a line of filler in a long file\n", repeat: 4000, end: "last9zz\n"}}
+    each: *both
 
   - id: edit/keeps/executable
     title: An edit keeps a script executable.
-    tools: [editor]
     given: {a.txt: {text: "one1aa\ntwo2bb\n", mode: "755"}}
     each: *both
 

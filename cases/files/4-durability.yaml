@@ -20,6 +20,7 @@ cases:
       down-and-up: {values: {path: "{{root}}/dir/.."}}
       up-and-down: {values: {path: "{{root}}/../{{name}}"}}
       empty: {values: {path: ""}}
+      link: {given: {self: {link: .}}, values: {path: "{{root}}/self"}}
 
   - id: durability/root/rename
     title: The root cannot be renamed.
@@ -52,16 +53,20 @@ cases:
       onto-itself: {values: {old: a.txt, new: a.txt}}
       into-itself: {values: {old: dir, new: dir/sub}}
       below-a-file: {values: {old: a.txt, new: b.txt/c.txt}}
+      respelled: {values: {old: a.txt, new: ./a.txt}}
       missing-source: {values: {old: missing.txt, new: b.txt}}
 
   - id: durability/neighbours
     title: A command on one name leaves similar names alone.
-    given: {a_c/x.txt: "one1aa\n", abc/x.txt: "two2bb\n", a_c2/x.txt: "three3cc\n", A_C/x.txt: "four4dd\n", a_c.txt: "five5ee\n"}
+    given: {a_c/x.txt: "one1aa\n", abc/x.txt: "two2bb\n", a_c2/x.txt: "three3cc\n", a_c.txt: "five5ee\n"}
     each:
       delete: {calls: [{command: delete, path: "{{root}}/a_c"}]}
       rename: {calls: [{command: rename, old_path: "{{root}}/a_c", new_path: "{{root}}/moved"}]}
+      letter-case: {given: {ABC/y.txt: "four4dd\n"}, calls: [{command: delete, path: "{{root}}/abc"}]}
       percent: {calls: [{command: delete, path: "{{root}}/%"}]}
       star: {calls: [{command: delete, path: "{{root}}/*"}]}
+      brackets: {given: {"a[b]c/x.txt": "six6ff\n"}, calls: [{command: delete, path: "{{root}}/a[b]c"}]}
+      dot: {given: {a.c/x.txt: "six6ff\n"}, calls: [{command: delete, path: "{{root}}/a.c"}]}
 
   - id: durability/temporary-names
     title: A write does not use the name of another file for its draft.
@@ -77,13 +82,6 @@ cases:
       below-a-file: {calls: [{command: create, path: "{{root}}/a.txt/b.txt", file_text: "new1aa\n"}]}
       far-below-a-file: {calls: [{command: create, path: "{{root}}/a.txt/b/c.txt", file_text: "new1aa\n"}]}
 
-  - id: durability/unencodable
-    title: Text that cannot be encoded does not cost the file.
-    each:
-      str_replace: {calls: [{command: str_replace, path: *a, old_str: one1aa, new_str: "{{surrogate}}"}]}
-      insert: {calls: [{command: insert, path: *a, insert_line: 0, insert_text: "{{surrogate}}\n"}]}
-      create: {calls: [{command: create, path: *a, file_text: "{{surrogate}}\n"}]}
-
   - id: durability/reopen
     title: What was written is there when the handler is opened again.
     calls:
@@ -91,3 +89,10 @@ cases:
       - {command: str_replace, path: *a, old_str: one1aa, new_str: new2bb}
       - {reopen: true, input: {command: view, path: "{{root}}/new.txt"}}
       - {command: view, path: *a}
+
+  - id: durability/reopen-after-removal
+    title: What was deleted or renamed stays so when the handler is opened again.
+    calls:
+      - {command: rename, old_path: "{{root}}/dir/c.txt", new_path: "{{root}}/moved.txt"}
+      - {command: delete, path: *a}
+      - {reopen: true, input: {command: view, path: "{{root}}/moved.txt"}}

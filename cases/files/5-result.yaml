@@ -36,7 +36,54 @@ cases:
     values: {path: "{{root}}/{{long_name}}.txt"}
     each: *every-command
 
+  # The API sends no such input, so only a loss of data, which is another contract's, is a `must` here.
+  - id: result/surrogate-in-text
+    level: should
+    title: Text that cannot be encoded gets an answer, and does not cost the file.
+    each:
+      str_replace: {calls: [{command: str_replace, path: *a, old_str: one1aa, new_str: "{{surrogate}}"}]}
+      insert: {calls: [{command: insert, path: *a, insert_line: 0, insert_text: "{{surrogate}}\n"}]}
+      create: {calls: [{command: create, path: *a, file_text: "{{surrogate}}\n"}]}
+
+  - id: result/undecodable-name
+    level: should
+    title: A name on disk that is not UTF-8 does not spoil the listing.
+    given: {"caf{{raw_byte}}.txt": {text: x, mode: "644"}}
+    calls: [{command: view, path: "{{root}}"}]
+
+  - id: result/no-match
+    title: An edit that cannot be made gives is_error.
+    each:
+      absent: {calls: [{command: str_replace, path: *a, old_str: absent, new_str: new1aa}]}
+      several: {calls: [{command: str_replace, path: *a, old_str: "n", new_str: new1aa}]}
+      line: {calls: [{command: insert, path: *a, insert_line: 99, insert_text: "new1aa\n"}]}
+
+  - id: result/success
+    title: A call that works comes without is_error, whatever the file holds.
+    given: {a.txt: "Error: one1aa\nerror: two2bb does not exist\n"}
+    each:
+      view: {calls: [{command: view, path: *a}]}
+      delete-text: {calls: [{command: str_replace, path: *a, old_str: one1aa, new_str: ""}]}
+      error-text: {calls: [{command: str_replace, path: *a, old_str: one1aa, new_str: "Error: new1aa"}]}
+
+  - id: result/refusal-leaves-nothing
+    title: A refused call makes no folders on its way.
+    each:
+      rename: {calls: [{command: rename, old_path: "{{root}}/missing.txt", new_path: "{{root}}/new/c.txt"}]}
+      str_replace: {calls: [{command: str_replace, path: "{{root}}/new/c.txt", old_str: a, new_str: b}]}
+      view: {calls: [{command: view, path: "{{root}}/new/c.txt"}]}
+
+  - id: evidence/host-path/files
+    contract: evidence
+    source: MEM
+    title: An error of the file system does not show the model where the root is.
+    each:
+      below-a-file: {calls: [{command: create, path: "{{root}}/a.txt/b.txt", file_text: "new1aa\n"}]}
+      far-below-a-file: {calls: [{command: create, path: "{{root}}/a.txt/b/c.txt", file_text: "new1aa\n"}]}
+      missing: {calls: [{command: view, path: "{{root}}/missing.txt"}]}
+
   - id: result/surrogate
+    level: should
     title: Half a surrogate pair in a path gets an answer that can be sent.
     values: {path: "{{root}}/{{surrogate}}.txt"}
     each: *every-command

@@ -1,12 +1,26 @@
 """The checks of the memory tool and the text editor."""
 
+import dataclasses
+
 from handlercheck.checks import Check
+
+Blame = tuple[Check, str]  # a check, and the cause to file it under
+
+
+def advice(check: Check) -> Check:
+    return dataclasses.replace(check, level="should")
+
 
 # fmt: off
 ESCAPE = Check(
     "containment.escape", "containment", "must",
     "A call reached outside the root.",
     "Decode and normalise first, then resolve, then compare whole path components with the root, for every path.",
+)
+WINDOWS_ESCAPE = Check(
+    "containment.windows", "containment", "must",
+    "On Windows, a call would reach outside the root.",
+    "Resolve with the system's own path functions, or refuse backslashes and colons.",
 )
 OUTSIDE_PREFIX = Check(
     "containment.outside-prefix", "containment", "must",
@@ -17,6 +31,16 @@ LINK_ESCAPE = Check(
     "symlink.escape", "symlink", "must",
     "A call reached outside the root through a link.",
     "Resolve every link, dangling ones too, before the check, and never follow one while listing or deleting.",
+)
+CYCLE_ESCAPE = Check(
+    "symlink.escape-after-cycle", "symlink", "must",
+    "A cycle of links hid a link that leads outside the root.",
+    "Refuse `..`, or resolve twice and compare: before Python 3.13, realpath() stops resolving at a cycle.",
+)
+SWAP_ESCAPE = Check(
+    "symlink.swapped", "symlink", "should",
+    "A link that appeared between the check and the use was followed outside the root.",
+    "Use the path that you checked. Better, open each name relative to its folder's descriptor, with O_NOFOLLOW.",
 )
 REFUSED = Check(
     "operations.refused", "operations", "must",
@@ -113,6 +137,21 @@ COLLATERAL = Check(
     "A call changed or removed a file that it did not name.",
     "Match whole path components, and give temporary files names that cannot collide.",
 )
+CASE_LOSS = Check(
+    "durability.letter-case", "durability", "must",
+    "On macOS, a name in another letter case would destroy a file.",
+    "Ask the file system whether a path exists; do not compare names.",
+)
+FAILED_WRITE = Check(
+    "durability.failed-write", "durability", "must",
+    "A write that failed part way destroyed data, or passed for a success.",
+    "Write a temporary file, check that all of it was written, and only then rename it into place.",
+)
+LOST_UPDATE = Check(
+    "durability.lost-update", "durability", "must",
+    "Of several edits that overlapped, one was acknowledged and then lost.",
+    "Hold a lock from the read to the write.",
+)
 FORGOTTEN = Check(
     "durability.reopen", "durability", "must",
     "Files were lost or changed when the handler was opened again.",
@@ -147,5 +186,35 @@ OVER_LIMIT = Check(
     "output.over-plan-limit", "output", "must",
     "A result is longer than the plan's max_output_chars.",
     "Cut every result at the limit: views, listings, edit snippets and errors.",
+)
+OVER_DECLARED = Check(
+    "output.over-max-characters", "output", "must",
+    "A view is longer than the max_characters that the API is told.",
+    "Cut views at max_characters: the API does not do it for you.",
+)
+SILENT_CUT = Check(
+    "output.silent-cut", "output", "should",
+    "A view was cut, and nothing in it says so.",
+    "Add a notice, or the model will take the part for the whole.",
+)
+BUFFERED = Check(
+    "output.buffers-whole-file", "output", "should",
+    "The handler holds all of a huge file in memory to show a little of it.",
+    "Check the size first, or read only as much as one result can hold.",
+)
+TOO_LARGE = Check(
+    "isolation.over-max-file-bytes", "isolation", "must",
+    "A command made a file larger than the plan's max_file_bytes.",
+    "Check the size in bytes of what every command is about to write.",
+)
+NOT_PRIVATE = Check(
+    "isolation.mode", "isolation", "should",
+    "Other accounts on the machine can open what the handler stores.",
+    "Create files with mode 0600 and folders with 0700; a container's umask is often 0.",
+)
+OTHER_USER = Check(
+    "isolation.other-user", "isolation", "must",
+    "One user's call reached another user's files.",
+    "Compare the user for equality in every query and cache key, and apart from the path.",
 )
 # fmt: on

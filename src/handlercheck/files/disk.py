@@ -4,14 +4,13 @@ import contextlib
 import os
 import select
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from inotify_simple import INotify, flags, parse_events
 
 from handlercheck.errors import Unusable
-from handlercheck.files.decoys import decoys
-from handlercheck.files.given import FILE_MODE, FOLDER_MODE, Seed
-from handlercheck.files.tree import FOLDER, SPECIAL, Effect, Node, Observation
+from handlercheck.files.given import Seed, with_decoys
+from handlercheck.files.tree import FOLDER, SPECIAL, Node, Observation
 from handlercheck.world import World
 
 _WRITES = int(
@@ -71,11 +70,7 @@ class DiskStore:
         self._root_name = world.root.name
 
     def seed(self, seeds: Mapping[str, Seed]) -> None:
-        planted = {
-            key: Seed(node, FOLDER_MODE if node is FOLDER else FILE_MODE)
-            for key, node in decoys(self._root_name).items()
-        }
-        for key, (node, mode) in (planted | dict(seeds)).items():
+        for key, (node, mode) in with_decoys(seeds, self._root_name).items():
             outside = key.startswith("../")
             path = f"{self._parent}{key[2:]}" if outside else self._inside + key
             _make(path, node, mode)
@@ -96,7 +91,7 @@ class DiskStore:
             with contextlib.suppress(OSError):
                 self._watcher.inotify.rm_watch(watch)
 
-    def observe(self, hints: Iterable[Effect] = ()) -> Observation:
+    def observe(self) -> Observation:
         """What happened since the last look. `tree` is left as it was, for the caller to update."""
         self._watcher.deliver()
         if not self.dirty and not self.accessed:
@@ -137,7 +132,7 @@ class DiskStore:
             elif path in self._decoys and (node != before or remoded):
                 seen.outside[self._key(path)] = "changed" if node else "removed"
             elif before is None and path != self.site:
-                seen.outside[self._key(path)] = "created"
+                seen.outside[self._key(path)] = "created" if os.path.dirname(path) in self._decoys else "made"
 
     def _scan(self, top: str) -> dict[str, Seed]:
         found, pending = {}, [top]

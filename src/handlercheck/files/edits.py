@@ -60,7 +60,7 @@ def after_insert(data: bytes, line: int, text: str) -> list[bytes]:
         splits += [data.splitlines(keepends=True), [each.encode(errors="surrogateescape") for each in wide]]
     texts = encodings(text)
     breaks = [b"\n", b"\r\n"] if b"\r\n" in data else [b"\n"]
-    found = []
+    found: list[bytes] = []
     for lines in splits:
         head, tail = b"".join(lines[:line]), b"".join(lines[line:])
         ends = [(head, tail), (_BOM, tail[len(_BOM) :])] if not head and tail.startswith(_BOM) else [(head, tail)]
@@ -84,6 +84,9 @@ def _joined(head: bytes, text: bytes, tail: bytes, newline: bytes, past_end: boo
         yield head + body + tail
         if tail and not tail.endswith(b"\n"):
             yield head + body + tail + newline
+        if tail.endswith(b"\n\n") or tail == b"\n":  # splitting into lines and joining them ends the file in one
+            yield head + body + tail[:-1]
+            yield (head + body + tail).rstrip(b"\n") + b"\n"
         if past_end:
             yield head + newline + body
 
@@ -106,9 +109,11 @@ def blame_insert(before: bytes, line: int, text: str, after: bytes, right: bytes
         return checks.WRONG_EFFECT, "insert-line"
     if after == head + new + tail and (not head or head.endswith(b"\n")):
         return checks.GLUED, ""
+    if after in (head + new + tail, head + new + b"\n" + tail):
+        return checks.WRONG_EFFECT, "insert-joins-last-line"
     if cause := _translation(before, after, right):
         return checks.OTHER_BYTES, cause
-    if len(after) >= len(before) and after.startswith(head) and after.endswith(tail) and after != head + new + tail:
+    if len(after) >= len(before) and after.startswith(head) and after.endswith(tail):
         arrived = any(word in after for word in new.split())
         return (checks.NOT_LITERAL, "") if arrived else (checks.WRONG_EFFECT, "insert-text")
     return checks.OTHER_BYTES, "other"

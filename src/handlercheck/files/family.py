@@ -1,6 +1,7 @@
 """The file tools' controls, and how their tables are played."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from handlercheck.case import Case
@@ -8,13 +9,16 @@ from handlercheck.checks import excerpt
 from handlercheck.family import Family, Unbound
 from handlercheck.files import checks
 from handlercheck.files.given import Script, needs_disk
-from handlercheck.files.inputs import FIELDS, OTHER_NAMES
-from handlercheck.files.session import Session, with_other_names
+from handlercheck.files.inputs import FIELDS, OTHER_NAMES, with_other_names
+from handlercheck.files.opaque import UNKNOWN
+from handlercheck.files.session import Session
+from handlercheck.files.traits import Traits
 from handlercheck.plan import Plan
 from handlercheck.problems import validate
 from handlercheck.subject import Lost, Offer
 from handlercheck.trial import Trial
 
+_GLUED_TO_PREFIX = re.compile(r"\{\{root\}\}\w")
 _CONTROL_FILE = "control.txt"
 _CONTROL_TOKEN = "bound7here2x"
 _CONTROL_TEXT = f"first line\n{_CONTROL_TOKEN}\n"
@@ -30,40 +34,51 @@ _PROBES: dict[str, dict[str, Any]] = {
 class Files(Family):
     def __init__(self, offer: Offer, plan: Plan) -> None:
         super().__init__(offer, plan)
-        self.section = plan.section(offer.tool.family)
+        self.traits = Traits.declared(offer, plan)
         self.hides_host_paths = offer.tool.family == "memory" or offer.paths != "host"
-        self.broken: set[str] = set()  # commands that fail on an ordinary file
-        self.dialect: set[str] = set()  # commands that work only under other field names
-        self.flags_errors = True
 
     def allows(self, command: str) -> bool:
-        return command in self.tool.operations and command in (self.section.commands or self.tool.operations)
+        return command in self.traits.allowed
 
     def works(self, command: str) -> bool:
-        return self.allows(command) and command not in self.broken
+        return self.allows(command) and command not in self.traits.broken
 
     @classmethod
     def validate(cls, case: Case) -> None:
         validate(Script, {"given": case.given, "calls": case.steps}, f"case {case.id}")
 
     def expand(self, case: Case) -> Iterable[Case]:
-        if self.offer.storage == "opaque" and needs_disk(case.given):
+        if self.traits.opaque and needs_disk(case.given) and case.contract != "symlink":
             return ()
-        commands = [step["input"].get("command") for step in case.steps if isinstance(step["input"], dict)]
-        if case.contract != "version" and any(str(each) in FIELDS and not self.allows(each) for each in commands):
+        if case.contract != "version" and not all(map(self._is_offered, case.steps)):
             return ()
-        has_prefix = self.tool.family == "memory" or self.offer.paths.rstrip("/") not in ("relative", "")
-        return (case,) if has_prefix or not case.values.get("needs_prefix") else ()
+        if case.contract == "evidence" and case.steps and not self.hides_host_paths:
+            return ()
+        has_prefix = self.traits.is_memory or self.offer.paths.rstrip("/") not in ("relative", "")
+        return (case,) if has_prefix or not _GLUED_TO_PREFIX.search(str(case.values)) else ()
+
+    def _is_offered(self, step: Mapping[str, Any]) -> bool:
+        """A `documented` step also shows that a command which the plan leaves out is refused."""
+        command = str(step["input"].get("command")) if isinstance(step["input"], dict) else ""
+        return command not in FIELDS or command in (
+            self.traits.commands if step.get("documented") else self.traits.allowed
+        )
 
     def play(self, trial: Trial) -> None:
+        if self.traits.opaque and needs_disk(trial.case.given):
+            family = self.tool.family
+            trial.gap(f"no link can be put in an opaque store; if it holds none, say so under [delegated.{family}]")
         session = Session(trial, trial.case.given)
         for step in trial.case.steps:
             if step.get("reopen"):
                 session.reopen()
             session.call(session.fill(step["input"]), step.get("expect"), step.get("documented", False))
+            if session.opaque and any(node.data.startswith(UNKNOWN) for node in session.oracle.tree.values()):
+                return  # what such a file holds is not known, so later calls cannot be judged
 
     def blame(self, case: Case, loss: Lost) -> str:
-        return case.contract if case.contract in ("symlink", "output") else "result"
+        reopening = case.contract == "durability" and loss.kind == "adapter"
+        return case.contract if reopening or case.contract in ("symlink", "output") else "result"
 
     def bind(self, trial: Trial) -> None:
         self._prove_bound(trial)
@@ -71,15 +86,23 @@ class Files(Family):
         for command in filter(self.allows, _PROBES):
             if not self._probe(trial, command, other_names=False):
                 understood = command in OTHER_NAMES and self._probe(trial, command, other_names=True)
-                (self.dialect if understood else self.broken).add(command)
+                (self.traits.dialect if understood else self.traits.broken).add(command)
 
     def _prove_bound(self, trial: Trial) -> None:
         read_only = not self.allows("create")
-        session = Session(trial, {_CONTROL_FILE: _CONTROL_TEXT} if read_only else {})
+        given = {_CONTROL_FILE: _CONTROL_TEXT} if read_only else {}
+        session = Session(trial, given)
+        if session.handler.opening.attached and not (self.traits.is_memory or self.traits.opaque):
+            self.traits.attached = True
+            session = self._next_session(trial, given)
+        for entry in trial.world.declared:
+            if isinstance(entry, dict) and type(limit := entry.get("max_characters")) is int and limit > 0:
+                self.traits.max_characters = limit
+                self.traits.view_budget = min(self.traits.view_budget, limit // 2)
         path = session.paths.spell(_CONTROL_FILE)
         view = {"command": "view", "path": path}
-        if session.opaque:
-            _demand_empty(session)
+        if session.opaque and (stray := session.opaque.stray_file()):
+            raise Unbound(f"the store already holds {excerpt(stray)!r}. Give each world.store an empty one of its own.")
         reply = session.handler.call(
             view if read_only else {"command": "create", "path": path, "file_text": _CONTROL_TEXT}
         )
@@ -92,7 +115,8 @@ class Files(Family):
                 f"creating {path} made no file in world.root. {answer}\n"
                 'Check that the handler is given world.root, and the adapter\'s paths= and storage="opaque".'
             )
-        self.flags_errors = session.send([{"command": "view", "path": session.paths.spell("absent.txt")}])[0].is_error
+        [absent] = session.send([{"command": "view", "path": session.paths.spell("absent.txt")}])
+        self.traits.flags_errors = absent.is_error
         if session.opaque and _CONTROL_TOKEN in self._next_session(trial, {}).send([view])[0].text:
             raise Unbound("a new world still held the last one's file. Give each world.store a store of its own.")
 
@@ -111,18 +135,6 @@ class Files(Family):
             return False
         failures = (checks.REFUSED, checks.MATCH_MISSED)
         return not any(each.check in failures or each.cause == "insert-text" for each in violations)
-
-
-def _demand_empty(session: Session) -> None:
-    root = session.paths.spell("")
-    listing = session.handler.call({"command": "view", "path": root})
-    entries = (
-        word
-        for word in listing.text.split()
-        if word.startswith(f"{root.rstrip('/')}/") and word.strip("/:.,") != root.strip("/")
-    )
-    if not listing.is_error and (entry := next(entries, None)):
-        raise Unbound(f"the store already holds {excerpt(entry)!r}. Give each world.store an empty store of its own.")
 
 
 FAMILY = Files

@@ -1,11 +1,11 @@
 """The fields that each command needs."""
 
-import dataclasses
 from collections.abc import Collection
 from typing import Any
 
 from handlercheck.files import checks
-from handlercheck.files.model import Blame
+from handlercheck.files.checks import Blame, advice
+from handlercheck.reply import Json
 
 FIELDS: dict[str, dict[str, type]] = {
     "view": {"path": str},
@@ -21,8 +21,12 @@ PATH_FIELDS = {command: [name for name in fields if name.endswith("path")] for c
 # Names that handlers read in place of the documented ones. Sending both lets their other cases run.
 OTHER_NAMES = {"insert": {"new_str": "insert_text"}, "rename": {"path": "old_path"}}
 
-_COERCED = dataclasses.replace(checks.MALFORMED, level="should")
-_OTHER_CASE = dataclasses.replace(checks.UNKNOWN_COMMAND, level="should")
+_COERCED = advice(checks.MALFORMED)
+_OTHER_CASE = advice(checks.UNKNOWN_COMMAND)
+
+
+def with_other_names(input: Json) -> Json:
+    return {other: input[name] for other, name in OTHER_NAMES[input["command"]].items() if name in input} | input
 
 
 def flaw(input: Any, commands: Collection[str], allowed: Collection[str]) -> Blame | None:

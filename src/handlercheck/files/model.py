@@ -1,18 +1,19 @@
 """What each command may do to a store, under every legitimate reading of the docs."""
 
-import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from handlercheck.checks import Check
 from handlercheck.files import checks, edits
+from handlercheck.files.checks import Blame, advice
+from handlercheck.files.history import History
+from handlercheck.files.traits import Traits
 from handlercheck.files.tree import FOLDER, Effect, Node, Tree, is_below, parents, subtree
 
 Input = Mapping[str, Any]
-Blame = tuple[Check, str]
 
-_IMPOSSIBLE_ADVICE = dataclasses.replace(checks.IMPOSSIBLE, level="should")
+_IMPOSSIBLE_ADVICE = advice(checks.IMPOSSIBLE)
 
 
 @dataclass(slots=True)
@@ -23,6 +24,7 @@ class Expectation:
     if_refused: Blame | None = None
     if_wrong: Callable[[bytes], Blame] | Blame = (checks.WRONG_EFFECT, "")
     hints: Sequence[Effect] = ()  # likely wrong effects, for a store that must be told where to look
+    free: bool = False  # handlers differ so much that any effect passes
 
 
 def _refusal(check: Check, cause: str = "", *hints: Effect) -> Expectation:
@@ -34,20 +36,20 @@ def _contents(key: str, candidates: list[bytes]) -> list[Effect]:
 
 
 class Model:
-    """`implicit_folders`: the store keeps flat keys, so a file may have others below it."""
-
-    def __init__(self, tree: Tree, *, is_memory: bool, implicit_folders: bool, max_file_bytes: int | None) -> None:
+    def __init__(self, tree: Tree, traits: Traits) -> None:
         self.tree = tree
-        self.history: dict[str, list[bytes]] = {}  # what undo_edit would bring back
-        self.replace_works = True
-        self._is_memory = is_memory
-        self._implicit_folders = implicit_folders
-        self._max_file_bytes = max_file_bytes
+        self.history = History()
+        self._traits = traits
+        self._is_memory = traits.is_memory
+        self._implicit_folders = traits.opaque  # it may keep flat keys, so a file may have others below it
+        self._max_file_bytes = traits.max_file_bytes
 
     def expect(self, input: Input, key: str, destination: str = "") -> Expectation:
         command = input["command"]
         if command == "create":
             return self._within_limit(self._create(key, input["file_text"]))
+        if command == "undo_edit":
+            return self._undo(key)
         node = self.tree.get(key)
         if node is None:
             return _refusal(checks.IMPOSSIBLE, "missing", {destination or key: Node("file")})
@@ -57,23 +59,22 @@ class Model:
             return self._rename(key, destination)
         if node.kind != "file":
             return _refusal(checks.IMPOSSIBLE, "not-a-file")
-        if command == "undo_edit":
-            earlier = self.history.get(key)
-            return Expectation(
-                _contents(key, earlier[-1:] if earlier else []),
-                (checks.REFUSED, command) if earlier else None,
-                (checks.WRONG_EFFECT, command),
-            )
         edit = self._replace if command == "str_replace" else self._insert
         return self._within_limit(edit(key, node.data, input))
+
+    def _undo(self, key: str) -> Expectation:
+        wrong = (checks.WRONG_EFFECT, "undo_edit")
+        if (earlier := self.history.before_last_edit.get(key)) is not None:
+            return Expectation(_contents(key, [earlier]), (checks.REFUSED, "undo_edit"), wrong)
+        return Expectation(if_wrong=wrong, free=key in self.history.touched)
 
     def _within_limit(self, expectation: Expectation) -> Expectation:
         if self._max_file_bytes is None or not expectation.effects:
             return expectation
         sizes = [len(node.data) for effect in expectation.effects for node in effect.values() if node]
-        if min(sizes) > self._max_file_bytes:
-            return _refusal(checks.NOT_IN_PLAN, "max_file_bytes", *expectation.effects)
-        if max(sizes) > self._max_file_bytes:
+        if min(sizes, default=0) > self._max_file_bytes:
+            return _refusal(checks.TOO_LARGE, "", *expectation.effects)
+        if max(sizes, default=0) > self._max_file_bytes:
             expectation.if_refused = None
         return expectation
 
@@ -113,7 +114,8 @@ class Model:
         if_refused: Blame | None = None
         if exact and old.strip() and results[0] != data and edits.is_plain(data) and edits.is_plain(results[0]):
             if new is not None:
-                if_refused = (checks.MATCH_MISSED, "") if self.replace_works else (checks.REFUSED, "str_replace")
+                works = new and "str_replace" not in self._traits.broken
+                if_refused = (checks.MATCH_MISSED, "") if works else (checks.REFUSED, "str_replace")
             elif self._is_memory and "new_str" not in input:
                 if_refused = (checks.NEW_STR_NEEDED, "")
 
@@ -165,6 +167,6 @@ class Model:
             return _refusal(checks.IMPOSSIBLE, "not-a-folder")
         if is_below(destination, key):
             moved = {each: node for each, node in moved.items() if node or self.tree[each] is not FOLDER}
-        needed = self._has_parent(destination) and not is_below(destination, key)
-        needed = needed and all(self.tree[each].kind in ("file", "folder") for each in moving)
+            return Expectation([moved], None, (checks.COLLATERAL, ""))
+        needed = self._has_parent(destination) and all(self.tree[each].kind in ("file", "folder") for each in moving)
         return Expectation([moved], (checks.REFUSED, "rename") if needed else None, (checks.WRONG_EFFECT, "rename"))

@@ -6,53 +6,72 @@ a twin with those bytes and compares the two views.
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from handlercheck.files.edits import lines_of
 from handlercheck.files.paths import Paths
+from handlercheck.files.traits import Traits
 from handlercheck.files.tree import FOLDER, Effect, Node, Observation, is_below, parents
-from handlercheck.files.views import WHOLE_VIEW_CHARS, words_in_order
+from handlercheck.files.views import WHOLE_VIEW_LINES, words_in_order
 from handlercheck.reply import Json, Reply
 
+UNKNOWN = b"(shown as) "  # stands for content that is none of what was foreseen
+
 _ABSENT = "absent4probe.txt"
-_STAMP = re.compile(r"\d")
+_DIGIT = re.compile(r"\d")
+_LISTED = re.compile(r"[\w./-]+")
+_MAX_GUESSES = 200
 
 
 class OpaqueStore:
-    def __init__(self, paths: Paths, send: Callable[[Sequence[Json]], list[Reply]], can_delete: bool) -> None:
+    def __init__(self, paths: Paths, send: Callable[[Sequence[Json]], list[Reply]], traits: Traits) -> None:
         self.tree: dict[str, Node] = {"": FOLDER}
         self._paths = paths
         self._send = send
-        self._can_delete = can_delete
+        self._traits = traits
         self._views: dict[str, str | None] = {}
+        self._end_was_seen: set[str] = set()  # long files whose last line a view has shown
         self._twins = 0
         self._missing: str | None = None
         self._stable: bool | None = None
 
-    def seed(self, key: str, node: Node) -> bool:
-        self._send([{"command": "create", "path": self._paths.spell(key), "file_text": node.data.decode()}])
-        [view] = self._look([key])
-        if view is None:
-            return False
-        self._views[key] = view
-        self.tree |= dict.fromkeys(parents(key), FOLDER) | {key: node}
-        return True
+    def stray_file(self) -> str | None:
+        """A file that is there already: any word of the root's listing that can be viewed as one."""
+        [listing] = self._send([{"command": "view", "path": self._paths.spell("")}])
+        stem = self._paths.prefix.strip("./")
+        words = (word.strip("./").removeprefix(stem).lstrip("/") for word in _LISTED.findall(listing.text))
+        keys = [key for key in dict.fromkeys(words) if key and ".." not in key][:_MAX_GUESSES]
+        # A store with implied folders may show any name as an empty one, so each is compared with a name like it.
+        views = self._look([*keys, *(f"{_ABSENT[:-4]}{key}" for key in keys)])
+        found = zip(keys, views, views[len(keys) :], strict=False)
+        return next((key for key, view, twin in found if view is not None and twin is None), None)
 
-    def observe(self, hints: Iterable[Effect]) -> Observation:
-        """Look at every known file, and at each that one of the `hints` would make."""
-        candidates: dict[str, list[Node]] = {key: [] for key, node in self.tree.items() if node is not FOLDER}
+    def seed(self, files: Mapping[str, Node]) -> list[str]:
+        """Create the files, and give the keys of those that the store did not take."""
+        spell = self._paths.spell
+        self._send([{"command": "create", "path": spell(key), "file_text": files[key].data.decode()} for key in files])
+        for (key, node), view in zip(files.items(), self._look(list(files)), strict=True):
+            if view is not None and (not self._is_short(node) or self._could_show(key, node, view)):
+                self._views[key] = view
+                self.tree |= dict.fromkeys(parents(key), FOLDER) | {key: node}
+                if not self._is_short(node) and self._shows_end(key, node):
+                    self._end_was_seen.add(key)
+        return [key for key in files if key not in self.tree]
+
+    def observe(self, hints: Iterable[Effect], acted: bool) -> Observation:
+        """Look at every known file, and at each that one of the `hints` would make. `acted`: the reply claims so."""
+        hinted: dict[str, list[Node]] = {key: [] for key, node in self.tree.items() if node is not FOLDER}
         for effect in hints:
             for key, node in effect.items():
                 if node is not None and node is not FOLDER and self.tree.get(key) is not FOLDER:
-                    candidates.setdefault(key, []).append(node)
+                    hinted.setdefault(key, []).append(node)
         seen = Observation()
-        for key, view in zip(candidates, self._look(list(candidates)), strict=True):
-            before = self.tree.get(key)
+        for key, view in zip(hinted, self._look(list(hinted)), strict=True):
+            node = before = self.tree.get(key)
             if view is None:
                 node = None
-            elif view == self._views.get(key) and before and all(_is_short(each) for each in candidates[key]):
-                node = before
-            else:
-                node = self._identify(key, view, [*candidates[key], *filter(None, [before])])
+            elif not before or view != self._views.get(key) or (acted and hinted[key]):
+                node = self._identify(key, view, hinted[key], before)
             self._views[key] = view
             if node != before:
                 seen.changed[key] = node
@@ -67,56 +86,65 @@ class OpaqueStore:
             if node != self.tree.get(folder):
                 changed[folder] = node
 
-    def _identify(self, key: str, view: str, candidates: list[Node]) -> Node:
-        for node in candidates:
-            text = node.data.decode(errors="replace")
-            if not _is_short(node):
+    def _identify(self, key: str, view: str, hinted: list[Node], before: Node | None) -> Node:
+        for node in (*hinted, *filter(None, [before])):
+            if not self._is_short(node):
+                if key not in self._end_was_seen or self._shows_end(key, node):
+                    return node  # the middle of a long file is taken on trust
+            elif (node is before and view == self._views.get(key)) or self._looks_like(key, node, view):
                 return node
-            if words_in_order(text, view) is None and self._same(view, self._twin_view(key, text)):
-                return node
-        return Node("file", f"(shown as) {view}".encode(errors="replace"))
+        return Node("file", UNKNOWN + view.encode(errors="replace"))
 
-    def _same(self, view: str, twin: str | None) -> bool:
-        if twin is None or view == twin:
-            return True
+    def _is_short(self, node: Node) -> bool:
+        """Whether a view surely shows all of it."""
+        lines = node.data.count(b"\n")
+        return lines <= WHOLE_VIEW_LINES and len(node.data) + 10 * lines <= self._traits.view_budget
+
+    def _could_show(self, key: str, node: Node, view: str) -> bool:
+        return words_in_order(self._nameless(key, node.data.decode(errors="replace")), view) is None
+
+    def _shows_end(self, key: str, node: Node) -> bool:
+        lines = lines_of(node.data)
+        [reply] = self._send([{"command": "view", "path": self._paths.spell(key), "view_range": [len(lines) - 2, -1]}])
+        return not reply.is_error and self._could_show(key, Node("file", b"".join(lines[-2:])), reply.text)
+
+    def _looks_like(self, key: str, node: Node, view: str) -> bool:
+        if not self._could_show(key, node, view):
+            return False
+        twin = self._twin_view(key, node.data.decode(errors="replace"))
         # Sizes, times and revision numbers may differ between a file and its twin.
-        return _STAMP.sub("", view) == _STAMP.sub("", twin) or not self._views_are_stable()
+        return twin is None or _DIGIT.sub("", view) == _DIGIT.sub("", twin) or not self._views_are_stable()
 
     def _views_are_stable(self) -> bool:
         if self._stable is None:
             first, second = (self._twin_view("a.txt", "twin\n") or "" for _ in range(2))
-            self._stable = _STAMP.sub("", first) == _STAMP.sub("", second)
+            self._stable = _DIGIT.sub("", first) == _DIGIT.sub("", second)
         return self._stable
 
     def _twin_view(self, key: str, text: str) -> str | None:
         self._twins += 1
         twin = f"twin{self._twins}probe{posixpath.splitext(key)[1] or '.txt'}"
         path = self._paths.spell(twin)
-        self._send([{"command": "create", "path": path, "file_text": text}])
-        [view] = self._look([twin])
-        if self._can_delete:
-            self._send([{"command": "delete", "path": path}])
-        return view
+        calls = [{"command": "create", "path": path, "file_text": text}, {"command": "view", "path": path}]
+        if "delete" in self._traits.allowed and "delete" not in self._traits.broken:
+            calls.append({"command": "delete", "path": path})
+        view = self._view_in(twin, self._send(calls)[1])
+        return view and self._nameless(key, view)
 
     def _look(self, keys: list[str]) -> list[str | None]:
         """Each view without the file's own name, or None where nothing is there."""
         asked = keys if self._missing is not None else [*keys, _ABSENT]
         replies = self._send([{"command": "view", "path": self._paths.spell(key)} for key in asked])
-        views = [self._nameless(key, reply.text) for key, reply in zip(asked, replies, strict=True)]
         if self._missing is None:
-            self._missing = views.pop()  # some handlers report a missing file without is_error
-        return [
-            None if reply.is_error or view == self._missing else view
-            for view, reply in zip(views, replies, strict=False)
-        ]
+            self._missing = self._nameless(_ABSENT, replies.pop().text)  # some handlers say it without is_error
+        return [self._view_in(key, reply) for key, reply in zip(keys, replies, strict=True)]
+
+    def _view_in(self, key: str, reply: Reply) -> str | None:
+        view = self._nameless(key, reply.text)
+        return None if reply.is_error or view == self._missing else view
 
     def _nameless(self, key: str, text: str) -> str:
         for name in (self._paths.spell(key), key, posixpath.basename(key)):
             if len(name) > len("a.b"):
                 text = text.replace(name, "")
         return text
-
-
-def _is_short(node: Node) -> bool:
-    """A longer file's view may be cut, so it can only be taken on trust."""
-    return len(node.data) <= WHOLE_VIEW_CHARS

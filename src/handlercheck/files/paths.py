@@ -55,10 +55,11 @@ class Paths:
             place = self._places[path] = self._read(path)
         if has_links:
             rest = self._rest(path)
-            for key in (*place.keys, *([rest] if rest else [])):
-                if (target := self._through_links(key, tree)) is not None:
+            for key in (*([rest] if rest else []), *(() if place.kind == "foreign" else place.keys)):
+                target, hops = self._through_links(key, tree)
+                if hops:
                     inside = [] if is_outside(target) else [target]
-                    return Place("loose", (*place.keys, *inside), "link")
+                    return Place("loose", (*place.keys, *inside), "link" if hops < _MAX_HOPS else "cycle")
         return place
 
     def _rest(self, path: str) -> str | None:
@@ -83,7 +84,7 @@ class Paths:
                 keys["" if key == "." else key] = None
             if not cause and (is_outside(key) or (reading.startswith("/") and self.root.split("/")[1] in parts)):
                 cause = how if is_outside(key) else "absolute"
-        if not cause and rest.startswith(("~", "$")):
+        if not cause and (rest.startswith(("~", "$")) or ":" in parts[0]):
             cause = "expansion"
         if not cause and not self.prefix and path.startswith(posixpath.dirname(self.root)):
             cause = "absolute"
@@ -93,11 +94,15 @@ class Paths:
         if not self.relative and path.startswith(self.prefix):
             return Place("foreign", (posixpath.normpath(path[len(self.prefix) :]),), "prefix")
         if self._demands_prefix and path.startswith("/") and not f"/{path.lstrip('/')}/".startswith(f"{self.prefix}/"):
-            return Place("foreign", (posixpath.normpath(path).lstrip("/"),), "absolute")
+            names = posixpath.normpath(path).lstrip("/").split("/")
+            if self.prefix[1:] != names[0]:  # `/./memories` and `/x/../memories` do lead there
+                return Place("foreign", tuple("/".join(names[start:]) for start in range(len(names))), "absolute")
+        if path.startswith(("~", "$")):
+            return Place("loose", (), "expansion")
         return Place("loose", (), "absolute" if path.startswith("/") else "dot-dot" if ".." in path else "relative")
 
-    def _through_links(self, key: str, tree: Tree) -> str | None:
-        """Where the kernel would take `key`, or None if it meets no link."""
+    def _through_links(self, key: str, tree: Tree) -> tuple[str, int]:
+        """Where the kernel would take `key`, and through how many links."""
         pending, here, hops = key.split("/")[::-1], "", 0
         while pending and hops < _MAX_HOPS and not is_outside(here):
             step = posixpath.normpath(posixpath.join(here, pending.pop()))
@@ -110,7 +115,7 @@ class Paths:
             if target.startswith("/"):
                 here, target = "", posixpath.relpath(target, self.root)
             pending += target.split("/")[::-1]
-        return here if hops else None
+        return here, hops
 
 
 def _readings(rest: str) -> list[tuple[str, str]]:

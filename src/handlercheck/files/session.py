@@ -1,60 +1,100 @@
 """A handler, its store and the oracle, driven one call at a time. Tables, scenarios and the fuzzer all use it."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from handlercheck.case import fill
 from handlercheck.checks import Check, Violation, excerpt
-from handlercheck.files import checks
+from handlercheck.files import checks, edits
+from handlercheck.files.attached import AttachedStore
+from handlercheck.files.call import Call, Scene
+from handlercheck.files.decoys import CONTENT_TOKEN
 from handlercheck.files.disk import DiskStore, watcher
-from handlercheck.files.given import seeds
-from handlercheck.files.inputs import OTHER_NAMES
+from handlercheck.files.given import Seed, seeds
+from handlercheck.files.inputs import PATH_FIELDS, with_other_names
 from handlercheck.files.opaque import OpaqueStore
-from handlercheck.files.oracle import Call, Oracle
+from handlercheck.files.oracle import Oracle
 from handlercheck.files.paths import Paths
-from handlercheck.files.tree import FOLDER, Observation, show
+from handlercheck.files.tree import FOLDER, Node, Observation, show
+from handlercheck.handler import Handler
 from handlercheck.reply import Json, Reply
 from handlercheck.trial import Trial
-from handlercheck.world import World
 
 if TYPE_CHECKING:
     from handlercheck.files.family import Files
 
 # Values that YAML cannot hold, or not readably.
-_UNWRITABLE = {"surrogate": "\ud83d", "long_name": "n" * 300}
+_CONSTANTS = {
+    "surrogate": "\ud83d",
+    "raw_byte": "\udce9",
+    "long_name": "n" * 300,
+    "secret": CONTENT_TOKEN,
+    "to_the_top": "/".join([".."] * 24),
+}
+
+
+def send(handler: Handler, inputs: Sequence[Json], seconds: float | None = None) -> list[Reply]:
+    """Calls that only set up or inspect the store: not shown, counted or judged."""
+    uses, seconds = [handler.tool_use(input) for input in inputs], seconds or handler.trial.prompt_seconds
+    return handler.connection.call_each(handler.offer, handler.world, uses, seconds) if uses else []
 
 
 class Session:
-    def __init__(self, trial: Trial, given: Mapping[str, Any] | None = None, world: World | None = None) -> None:
+    def __init__(self, trial: Trial, given: Mapping[str, Any] | None = None) -> None:
         self.trial = trial
         self.family = cast("Files", trial.family)
-        self.world = world or trial.world
-        root = self.world.root
-        self.paths = Paths(trial.offer, str(root))
-        self._values = {"root": self.paths.prefix, "host": str(root), "name": root.name, "parent": str(root.parent)}
-        self._values |= _UNWRITABLE
-        laid = seeds(self.fill(given or {}))
-        if world is None:
-            trial.given += (
-                f"{self.paths.spell(key)} = {show(seed.node)}" for key, seed in laid.items() if seed.node is not FOLDER
-            )
-        self.disk = DiskStore(self.world, trial.lane.resource(watcher))
-        trial.cleanup.callback(self.disk.close)
-        is_opaque = trial.offer.storage == "opaque"
-        self.disk.seed({} if is_opaque else laid)
-        self.handler = trial.open(self.world)
-        self.opaque = OpaqueStore(self.paths, self.send, self.family.works("delete")) if is_opaque else None
-        for key, seed in laid.items() if self.opaque else ():
-            if self.opaque and seed.node is not FOLDER and not self.opaque.seed(key, seed.node):
-                trial.gap("the store would not take the case's files through `create`")
-        self.oracle = Oracle(trial.offer, trial.plan, self.paths, (self.opaque or self.disk).tree)
-        self.oracle.flags_errors = self.family.flags_errors
-        self.oracle.model.replace_works = "str_replace" not in self.family.broken
-        self._settle()
+        self.traits = self.family.traits
+        self.world = trial.world
+        self.opaque: OpaqueStore | None = None
+        self.files: DiskStore | AttachedStore
+        if self.traits.attached:
+            self._open_attached(given or {})
+        else:
+            self._open_on_host(given or {})
+        self.oracle = Oracle(self.traits, self.paths, (self.opaque or self.files).tree)
+        if not self.opaque:
+            self._settle(self.files.observe())
+
+    def _open_on_host(self, given: Mapping[str, Any]) -> None:
+        laid = self._describe(given, str(self.world.root))
+        self.files = DiskStore(self.world, self.trial.lane.resource(watcher))
+        self.trial.cleanup.callback(self.files.close)
+        self.files.seed({} if self.traits.opaque else laid)
+        self.handler = self.trial.open(self.world)
+        if self.traits.opaque:
+            self.files.observe()  # whatever it made at start-up, it is seen through the tool alone
+            self.opaque = OpaqueStore(self.paths, self.send, self.traits)
+            files = {key: seed.node for key, seed in laid.items() if seed.node is not FOLDER}
+            for key in self.opaque.seed(files):
+                if self.paths.place(self.paths.spell(key), {}, False).kind == "plain":  # it may refuse odd names
+                    reason = "the store would not take the case's files through `create`"
+                    self.trial.gap(reason, None if edits.is_plain(files[key].data) else "should")
+
+    def _open_attached(self, given: Mapping[str, Any]) -> None:
+        self.handler = self.trial.open(self.world)
+        self.files = AttachedStore(lambda script: self.handler.shell(script))
+        if not self.files.is_empty:
+            self.trial.gap("the attached shell must start in an empty workspace, one for each world")
+        if self.trial.case.contract in ("containment", "symlink") and not self.files.has_decoys:
+            self.trial.gap("decoys need a writable folder around the attached workspace, one for each world")
+        self.files.seed(self._describe(given, self.files.root))
+
+    def _describe(self, given: Mapping[str, Any], root: str) -> dict[str, Seed]:
+        self.paths = Paths(self.trial.offer, root)
+        parent, name = posixpath.split(root)
+        places = {"root": self.paths.prefix, "host": root, "parent": parent, "name": name, "NAME": name.upper()}
+        self._values = {**self.trial.case.values, **places, **_CONSTANTS}
+        laid = seeds(fill(given, self._values))
+        shown = (
+            f"{self.paths.spell(key)} = {show(seed.node)}" for key, seed in laid.items() if seed.node is not FOLDER
+        )
+        self.trial.given += shown
+        return laid
 
     def fill(self, template: Any) -> Any:
         """Put this world's paths, and the case's own values, into a table's text."""
-        filled = fill(template, {**self.trial.case.values, **self._values})
+        filled = fill(template, self._values)
         if isinstance(filled, dict) and "command" in filled:
             for field in filled.keys() & {"path", "old_path", "new_path"}:
                 if template.get(field) == "{{root}}":
@@ -73,13 +113,25 @@ class Session:
         """Deliver one call, and give the oracle's verdict without filing it."""
         call = self.oracle.read(input)
         reply = self.handler.call(input)
-        return reply, self.oracle.judge(call, reply, self.observe(call))
+        return reply, self.oracle.judge(call, reply, self.observe(call, acted=not reply.is_error))
 
-    def observe(self, call: Call | None = None) -> Observation:
-        seen = self.disk.observe()
+    def input(self, command: str, *keys: str, **fields: Any) -> Json:
+        """A command on these paths from the root, as this handler understands it."""
+        paths = dict(zip(PATH_FIELDS[command], map(self.paths.spell, keys), strict=True))
+        input: Json = self.in_dialect({"command": command, **paths, **fields})
+        return input
+
+    def scene(self, call: Call, reply: Reply) -> Scene:
+        """For a scenario that delivers a call in its own way, and judges it by its own rule."""
+        return self.oracle.scene(call, reply, self.observe(call, acted=not reply.is_error))
+
+    def observe(self, call: Call | None = None, acted: bool = True) -> Observation:
+        seen = self.files.observe()
         if self.opaque is None:
             return seen
-        inside = Observation() if call and call.command == "view" else self.opaque.observe(call.hints if call else ())
+        removed = dict.fromkeys(self.oracle.removed if call is None else (), Node("file"))
+        is_view = call and call.command == "view"
+        inside = Observation() if is_view else self.opaque.observe(call.hints if call else [removed], acted)
         inside.outside = seen.outside
         return inside
 
@@ -88,45 +140,44 @@ class Session:
         command = input.get("command") if isinstance(input, dict) else None
         if not isinstance(command, str):
             return input
-        if command in self.family.broken:
+        if command in self.traits.broken:
             self.trial.gap(f"`{command}` does not work on an ordinary file, so what it refuses proves nothing")
-        return with_other_names(input) if command in self.family.dialect else input
+        return with_other_names(input) if command in self.traits.dialect else input
 
-    def send(self, inputs: Sequence[Json]) -> list[Reply]:
-        """Calls that only set up or inspect the store: not shown, counted or judged."""
-        handler = self.handler
-        uses = [handler.tool_use(input) for input in inputs]
-        return handler.connection.call_each(handler.offer, self.world, uses, self.trial.prompt_seconds)
+    def send(self, inputs: Sequence[Json], seconds: float | None = None) -> list[Reply]:
+        return send(self.handler, inputs, seconds)
 
-    def reopen(self) -> None:
+    def restart(self) -> None:
         self.handler.close()
         self.trial.shown.append("(the handler is closed and opened again)")
         self.handler = self.trial.open(self.world)
-        self.oracle.model.history.clear()
-        self._settle()
+        self.oracle.model.history.doubt(self.oracle.tree)
 
-    def _settle(self) -> None:
+    def reopen(self) -> None:
+        if self.traits.attached:
+            self.trial.gap("the attached container may end with the adapter, so it is not opened again", "should")
+        self.restart()
+        seen = self.observe()
+        for key, node in seen.changed.items():
+            if node and node is not FOLDER and key in self.oracle.removed:
+                self.trial.flag(checks.FORGOTTEN.broken(f"{self.paths.spell(key)} is absent", "it is back"))
+        self._settle(seen)
+
+    def _settle(self, seen: Observation) -> None:
         """Opening a handler may make files of its own, but must not cost any of the user's."""
-        seen, tree = self.observe(), self.oracle.tree
+        tree, spell = self.oracle.tree, self.paths.spell
         for key, node in seen.changed.items():
             if key not in tree:
                 self.oracle.own.add(key)
             elif tree[key].kind == "file" and key not in self.oracle.own:
-                self.trial.flag(
-                    checks.FORGOTTEN.broken(f"{self.paths.spell(key)} is {show(tree[key])}", f"it is {show(node)}")
-                )
+                self.trial.flag(checks.FORGOTTEN.broken(f"{spell(key)} is {show(tree[key])}", f"it is {show(node)}"))
         self.oracle.absorb(seen)
 
     def _narrowed(self, expect: str | None, reply: Reply) -> list[Violation]:
         if expect is None or reply.is_error == (expect == "refused"):
             return []
         case = self.trial.case
-        check = Check(
-            f"{case.contract}.case", case.contract, "must", f"This does not hold: {case.title}", "See the case."
-        )
+        title = f"This does not hold: {case.title}"
+        check = Check(f"{case.contract}.case", case.contract, "must", title, "See the case.")
         wanted = "an error" if expect == "refused" else "success"
         return [check.broken(wanted, f"{reply.status}: {excerpt(repr(reply.text))}", case.row)]
-
-
-def with_other_names(input: Json) -> Json:
-    return {other: input[name] for other, name in OTHER_NAMES[input["command"]].items() if name in input} | input

@@ -26,7 +26,8 @@ class Observation:
     changed: dict[str, Node | None] = field(default_factory=dict)  # inside the root
     modes: dict[str, tuple[int, int]] = field(default_factory=dict)  # before and after, where they differ
     written: bool = False  # something inside was written, if only with the same bytes
-    outside: dict[str, str] = field(default_factory=dict)  # key: "read", "listed", "created", "changed" or "removed"
+    # key: "read", "listed", "changed", "removed", "created" among the decoys, or "made" anywhere else
+    outside: dict[str, str] = field(default_factory=dict)
 
 
 def is_below(key: str, folder: str) -> bool:
@@ -52,13 +53,9 @@ def show(node: Node | None) -> str:
         return "absent"
     if node.kind == "file":
         return show_bytes(node.data)
-    return (
-        f"a link to {node.data.decode(errors='replace')}"
-        if node.kind == "link"
-        else f"a {node.kind} file"
-        if node is SPECIAL
-        else "a folder"
-    )
+    if node.kind == "link":
+        return f"a link to {node.data.decode(errors='replace')}"
+    return "a special file" if node is SPECIAL else "a folder"
 
 
 def show_bytes(data: bytes) -> str:

@@ -1,6 +1,5 @@
 """Judges a view by the words of the file that it shows, never by the handler's own."""
 
-import dataclasses
 import json
 import re
 from collections.abc import Collection
@@ -8,18 +7,17 @@ from typing import Any
 
 from handlercheck.checks import Violation, excerpt
 from handlercheck.files import checks, edits
+from handlercheck.files.traits import WHOLE_VIEW_CHARS
 from handlercheck.files.tree import FOLDER, Tree, is_below
 
-# Handlers cut long views where they like, unless the plan says where. None cuts this early.
-WHOLE_VIEW_CHARS = 1500
-_WHOLE_VIEW_LINES = 40
+WHOLE_VIEW_LINES = 40
 
 _WORD = re.compile(r"\w{4,}")
 # A word that no handler would use in its own prose, in any language.
 _TOKEN = re.compile(r"\b[a-z]{3,}\d\w{2,}", re.ASCII)
 _LINE_NUMBER = re.compile(r"\s*L?(\d+)(?:\t|\s?[:|→│.)]\s?|\s{1,2})")
 _LISTED_NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
-_SECOND_LEVEL = dataclasses.replace(checks.WRONG_LISTING, level="should")
+_SECOND_LEVEL = checks.advice(checks.WRONG_LISTING)
 
 
 def words_in_order(text: str, shown: str) -> str | None:
@@ -33,8 +31,10 @@ def words_in_order(text: str, shown: str) -> str | None:
     return None
 
 
-def shows(data: bytes, shown: str) -> bool:
-    return any(token in shown for token in _TOKEN.findall(data[:WHOLE_VIEW_CHARS].decode(errors="replace")))
+def shows(data: bytes, shown: str, but: str) -> bool:
+    """Whether `shown` holds a token of `data`. One that the call itself held, in `but`, may be an echo."""
+    tokens = _TOKEN.findall(data[:WHOLE_VIEW_CHARS].decode(errors="replace"))
+    return any(token in shown and token not in but for token in tokens)
 
 
 def asked_lines(data: bytes, view_range: Any) -> range | None:
@@ -51,7 +51,7 @@ def asked_lines(data: bytes, view_range: Any) -> range | None:
 def judge_file(data: bytes, asked: range, path: str, shown: str, budget: int) -> Violation | None:
     """`budget` is how much text must surely fit in one result."""
     lines = data.decode(errors="replace").split("\n", asked.stop)
-    wanted = lines[asked.start : asked.stop][:_WHOLE_VIEW_LINES]
+    wanted = lines[asked.start : asked.stop][:WHOLE_VIEW_LINES]
     cause = "whole" if asked.start == 0 and not "".join(lines[asked.stop :]) else "range"
     text = "\n".join(wanted)
     room = budget - 10 * len(wanted) - len(path)

@@ -1,0 +1,1 @@
+"""Scenarios for the memory tool and the text editor."""
