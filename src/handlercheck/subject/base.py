@@ -1,5 +1,6 @@
 """What every kind of subject provides. The kinds differ only in how a call is delivered."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -102,7 +103,8 @@ class Subject(ABC):
     @property
     def readable(self) -> Sequence[Path]:
         """Where its code and interpreter lie."""
-        return (Path.cwd(),)
+        named = re.findall(r"/[^\s'\";:]+", " ".join(self.arguments))
+        return (Path.cwd(), Path(__file__).parents[1], *map(Path, named))
 
     def mentions(self, text: str) -> bool:
         """A guess at what it will need, made before it starts. A wrong guess costs one restart."""
