@@ -3,7 +3,8 @@
 import functools
 import importlib
 import pkgutil
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from handlercheck import cases as tables
@@ -23,6 +24,14 @@ def cases_for(tool: Tool) -> list[Case]:
 
 def all_cases() -> list[Case]:
     return [case for folder in (*dict.fromkeys(PACKAGES.values()), COMMON) for case in _folder(folder)]
+
+
+def by_row(cases: Iterable[Case]) -> list[list[Case]]:
+    """Two families may each have a row of one name."""
+    rows = defaultdict(list)
+    for case in cases:
+        rows[case.row, case.title].append(case)
+    return list(rows.values())
 
 
 def with_tables(paths: Sequence[Path]) -> Callable[[Tool], list[Case]]:

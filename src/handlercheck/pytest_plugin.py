@@ -20,7 +20,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "handlercheck(tool, contract, level): a case of a guardian contract")
 
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> Any:
+def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: Any) -> Any:
     testing = sys.modules.get("handlercheck.testing")
     if testing is None or type(obj) is not testing.Contracts:
         return None

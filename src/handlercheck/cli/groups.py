@@ -19,6 +19,9 @@ def option_group(
             named = {field.name: arguments.pop(field.name) for field in fields(holder)}
             return command(**{name: holder(**named)}, **arguments)
 
-        return functools.reduce(lambda decorated, option: option(decorated), reversed(options), gathered)
+        decorated: Command = gathered
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
 
     return decorate

@@ -1,7 +1,7 @@
 """The options that name a subject, shared by every command that runs one."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,7 +51,11 @@ class SubjectOptions:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "SubjectOptions":
-        return cls(**values | {"plan": values["plan"] and Path(values["plan"])})
+        return replace(cls(**values), plan=values["plan"] and Path(values["plan"]))
+
+    @property
+    def is_named(self) -> bool:
+        return (self.adapter, self.exec_command, self.agent) != (None, None, None)
 
     @property
     def files(self) -> list[Path | None]:

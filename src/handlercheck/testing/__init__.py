@@ -38,4 +38,4 @@ def _words(arguments: tuple[Argument, ...]) -> tuple[str, ...]:
     """A lone string is a whole command line."""
     if len(arguments) == 1 and isinstance(arguments[0], str):
         return tuple(shlex.split(arguments[0]))
-    return tuple(map(fspath, arguments))
+    return tuple(fspath(argument) for argument in arguments)

@@ -34,8 +34,9 @@ def command(sources: tuple[Path, ...], corpus: Path | None, reports: ReportOptio
         return merge_reports([read_report(path) for path in files])
 
     if not files and reports == ReportOptions():
-        return _merge_corpora(folders, corpus)
-    reports.conclude(merged, files)
+        _merge_corpora(folders, corpus)
+    else:
+        reports.conclude(merged, files)
 
 
 def _merge_corpora(folders: list[Path], target: Path | None) -> None:

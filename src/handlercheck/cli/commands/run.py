@@ -34,7 +34,8 @@ def command(
 ) -> None:
     """Hold a handler to the contracts."""
     if only_list:
-        return _list(subject, choice)
+        _list(subject, choice)
+        return
     make = partial(_on_workers, tx=tx) if tx else _here
     reports.conclude(lambda: make(subject, choice, lanes), [*subject.files, *map(Path, choice.tables)])
 
