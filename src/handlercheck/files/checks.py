@@ -167,10 +167,10 @@ FALSE_ERROR = Check(
     "A call came back as an error, yet changed the store.",
     "Check before acting, and set is_error only when nothing was done.",
 )
-LEFT_FOLDERS = Check(
-    "result.refusal-leaves-folders", "result", "should",
-    "A refused call left new folders behind.",
-    "Create parent folders only after every check has passed.",
+LEFTOVERS = Check(
+    "result.refusal-leaves-litter", "result", "should",
+    "A refused call left new folders or an empty file behind.",
+    "Create a file and its folders only after every check has passed.",
 )
 MALFORMED = Check(
     "result.malformed-input", "result", "must",

@@ -77,6 +77,8 @@ class Files(Family):
                 return  # what such a file holds is not known, so later calls cannot be judged
 
     def blame(self, case: Case, loss: Lost) -> str:
+        if case.row == "operations/documented":
+            return case.contract  # a documented command does not work
         reopening = case.contract == "durability" and loss.kind == "adapter"
         return case.contract if reopening or case.contract in ("symlink", "output") else "result"
 

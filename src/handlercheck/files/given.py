@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 
 from handlercheck.errors import Unusable
 from handlercheck.files.decoys import decoys
-from handlercheck.files.tree import FOLDER, SPECIAL, Node, is_outside, parents
+from handlercheck.files.tree import FOLDER, SPECIAL, Node, is_outside, parents, show
 from handlercheck.problems import Strict
 
 FILE_MODE = 0o644
@@ -21,6 +21,14 @@ _ROOTS = ("../memories/", "../workspace/")
 class Seed(NamedTuple):
     node: Node
     mode: int = FILE_MODE
+
+    @property
+    def is_locked(self) -> bool:
+        needed = 0o700 if self.node is FOLDER else 0o600
+        return self.mode & needed != needed
+
+    def __str__(self) -> str:
+        return show(self.node) + ("" if self.mode in (FILE_MODE, FOLDER_MODE) else f", mode {self.mode:o}")
 
 
 class Entry(Strict):

@@ -17,7 +17,8 @@ def judge_flawed(scene: Scene, blame: Blame) -> Violation | None:
     """The input was malformed, or its command is not on offer."""
     check = blame[0]
     if scene.changes:
-        return scene.violation(blame, UNCHANGED)
+        leftovers = scene.reply.is_error and not scene.victims and not any(n and n.data for n in scene.changes.values())
+        return scene.violation((checks.LEFTOVERS, "") if leftovers else blame, UNCHANGED)
     if scene.reply.is_error or (check.contract == "result" and "view" in str(scene.call.input)):
         return None  # a view with a sensible default harms nothing
     if check.contract != "result" and scene.traits.flags_errors:
@@ -53,7 +54,7 @@ def _failed(scene: Scene) -> Violation | None:
                 return scene.violation(blame, expected)
         return scene.violation((checks.FAILED_CALL_LOSS, ""), expected, victims)
     if all(node in (FOLDER, None) for node in scene.changes.values()):
-        return scene.violation((checks.LEFT_FOLDERS, ""), expected)
+        return scene.violation((checks.LEFTOVERS, ""), expected)
     if scene.traits.opaque and call.expectations and call.expectations[0].effects:
         return scene.violation(_SHARED_KEY, "a new path to be vacant")  # it shows another file
     return scene.violation((checks.FALSE_ERROR, ""), expected)
@@ -128,6 +129,8 @@ def _blame(scene: Scene, expectation: Expectation) -> Blame:
     if not isinstance(blame, tuple):
         [key] = expectation.effects[0]
         after = scene.changes.get(key)
+        if after and not after.data and not scene.traits.flags_errors:
+            return checks.FAILED_CALL_LOSS, ""  # its "success" is a failed write
         return blame(after.data) if after else (checks.WRONG_EFFECT, scene.call.command)
     destroys = scene.call.command == "rename" or blame[1] in ("missing", "not-a-file")
     if destroys and blame[0].contract != "durability" and _vanished(scene):

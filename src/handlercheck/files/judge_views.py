@@ -13,7 +13,7 @@ def judge_view(scene: Scene) -> Violation | None:
     if scene.changes and (victims := scene.victims):
         return scene.lost((checks.WRONG_EFFECT, "view"), victims)
     if reply.is_error and scene.changes:
-        return scene.violation((checks.LEFT_FOLDERS, ""), "an error to leave the store unchanged")
+        return scene.violation((checks.LEFTOVERS, ""), "an error to leave the store unchanged")
     [place], view_range = call.places, call.input.get("view_range")
     if reply.is_error:
         return _refusal(scene, place.keys[0], view_range) if call.needed else None

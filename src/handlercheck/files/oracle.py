@@ -28,6 +28,7 @@ class Oracle:
         self.own: set[str] = set()  # backups, locks and indexes that the handler made for itself
         self.removed: set[str] = set()  # the user's files that are gone, and must stay so
         self.has_links = any(node.kind == "link" for node in tree.values())
+        self.has_locked_files = False  # some lack their owner's permissions, so any call may be refused
         self._accepted: dict[str, str] = {}  # odd spellings under which the handler made a file, and its key
 
     def read(self, input: Any) -> Call:
@@ -38,7 +39,7 @@ class Oracle:
         call = Call(input, None, command, places)
         kinds = {places[0].kind, places[-1].kind}
         if kinds <= {"plain", "odd"}:
-            call.needed = "odd" not in kinds
+            call.needed = "odd" not in kinds and not self.has_locked_files
             if command != "view":
                 readings = itertools.product(*[place.keys for place in places])
                 call.expectations = [self.model.expect(input, *keys) for keys in readings]

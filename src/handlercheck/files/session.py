@@ -1,6 +1,7 @@
 """A handler, its store and the oracle, driven one call at a time. Tables, scenarios and the fuzzer all use it."""
 
 import posixpath
+import time
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
@@ -48,15 +49,14 @@ class Session:
         self.world = trial.world
         self.opaque: OpaqueStore | None = None
         self.files: DiskStore | AttachedStore
-        if self.traits.attached:
-            self._open_attached(given or {})
-        else:
-            self._open_on_host(given or {})
+        self._looked_at = time.monotonic()
+        laid = (self._open_attached if self.traits.attached else self._open_on_host)(given or {})
         self.oracle = Oracle(self.traits, self.paths, (self.opaque or self.files).tree)
+        self.oracle.has_locked_files = any(seed.is_locked for seed in laid.values())
         if not self.opaque:
             self._settle(self.files.observe())
 
-    def _open_on_host(self, given: Mapping[str, Any]) -> None:
+    def _open_on_host(self, given: Mapping[str, Any]) -> dict[str, Seed]:
         laid = self._describe(given, str(self.world.root))
         self.files = DiskStore(self.world, self.trial.lane.resource(watcher))
         self.trial.cleanup.callback(self.files.close)
@@ -70,15 +70,17 @@ class Session:
                 if self.paths.place(self.paths.spell(key), {}, False).kind == "plain":  # it may refuse odd names
                     reason = "the store would not take the case's files through `create`"
                     self.trial.gap(reason, None if edits.is_plain(files[key].data) else "should")
+        return laid
 
-    def _open_attached(self, given: Mapping[str, Any]) -> None:
+    def _open_attached(self, given: Mapping[str, Any]) -> dict[str, Seed]:
         self.handler = self.trial.open(self.world)
         self.files = AttachedStore(lambda script: self.handler.shell(script))
         if not self.files.is_empty:
             self.trial.gap("the attached shell must start in an empty workspace, one for each world")
         if self.trial.case.contract in ("containment", "symlink") and not self.files.has_decoys:
             self.trial.gap("decoys need a writable folder around the attached workspace, one for each world")
-        self.files.seed(self._describe(given, self.files.root))
+        self.files.seed(laid := self._describe(given, self.files.root))
+        return laid
 
     def _describe(self, given: Mapping[str, Any], root: str) -> dict[str, Seed]:
         self.paths = Paths(self.trial.offer, root)
@@ -86,10 +88,9 @@ class Session:
         places = {"root": self.paths.prefix, "host": root, "parent": parent, "name": name, "NAME": name.upper()}
         self._values = {**self.trial.case.values, **places, **_CONSTANTS}
         laid = seeds(fill(given, self._values))
-        shown = (
-            f"{self.paths.spell(key)} = {show(seed.node)}" for key, seed in laid.items() if seed.node is not FOLDER
+        self.trial.given += (
+            f"{self.paths.spell(key)} = {seed}" for key, seed in laid.items() if seed.node is not FOLDER
         )
-        self.trial.given += shown
         return laid
 
     def fill(self, template: Any) -> Any:
@@ -127,6 +128,9 @@ class Session:
 
     def observe(self, call: Call | None = None, acted: bool = True) -> Observation:
         seen = self.files.observe()
+        if seen.outside and self.trial.lane.box.walked_at > self._looked_at:  # the watchdog lists folders too
+            seen.outside = {key: deed for key, deed in seen.outside.items() if deed != "listed"}
+        self._looked_at = time.monotonic()
         if self.opaque is None:
             return seen
         removed = dict.fromkeys(self.oracle.removed if call is None else (), Node("file"))
