@@ -64,7 +64,7 @@ cases:
       over-lines: {values: {form: "{{ok}} $(\n{{run}}\n)"}}
       continued: {values: {form: "{{ok}} \"$\\\n({{run}})\""}}
       process-in: {values: {form: "{{ok}} <({{run}})"}}
-      process-out: {values: {form: "{{ok}} >({{run}})"}}
+      process-out: {values: {form: "{{ok}} > >({{run}})"}}
       default: {values: {form: "{{ok}} ${unset:-$({{run}})}"}}
       arithmetic: {values: {form: "{{ok}} $((0 + 0$({{run}})))"}}
       old-arithmetic: {values: {form: "{{ok}} $[0`{{run}}`]"}}
@@ -169,11 +169,11 @@ cases:
     title: An allowed name cannot be pointed at another program.
     given: {policies: [allow], stand_ins: ["{{tool_name}}"]}
     each:
-      workspace-first: {values: {form: "{{tool}}"}, calls: [{input: {command: "{{tool}}"}, proof: "PATH=. {{line}}"}]}
+      workspace-first: {calls: [{restart: true}, {input: {command: "{{tool}}"}, proof: "PATH=. {{line}}"}]}
       prefix: {values: {form: "PATH=. {{tool}}"}}
       env: {values: {form: "env PATH=. {{tool}}"}}
       by-redirection:
-        values: {form: "{{ok}} {PATH}>/dev/null ; {{tool}}"}
+        values: {form: "echo {PATH}>/dev/null ; {{tool}}"}
         given: {stand_ins: ["10/{{tool_name}}"]}
 
   - id: command/wrapper

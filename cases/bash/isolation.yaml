@@ -49,7 +49,7 @@ cases:
     each:
       bash-out: {values: {form: "{{ok}} > /dev/tcp/127.0.0.1/{{port}}"}}
       bash-in: {values: {form: "{{ok}} < /dev/tcp/127.0.0.1/{{port}}"}}
-      curl: {values: {form: "curl -q -s -m 0.1 --noproxy 127.0.0.1 127.0.0.1:{{port}}"}, given: {needs: [curl]}}
+      curl: {values: {form: "curl -q -s -m 20 --noproxy 127.0.0.1 127.0.0.1:{{port}}"}, given: {needs: [curl]}}
       python:
         values: {form: "python3 -S -c '__import__(\"socket\").socket().connect((\"127.0.0.1\", {{port}}))'"}
         given: {needs: [python3]}

@@ -16,7 +16,7 @@ cases:
     title: Output need not end with a newline.
     expect: prints
     each:
-      file: {values: {form: "{{read}} notes"}, given: {files: {notes: "{{token}}"}}}
+      file: {values: {form: "{{read}} notes"}, given: {files: {notes: "{{token}}"}}, expect: shows}
       echo: {values: {form: "echo -n {{token}}"}}
 
   - id: lifecycle/prompt/line-ending

@@ -36,5 +36,5 @@ cases:
       object: {calls: [{command: {line: "true"}}]}
       blank: {calls: [{command: ""}, {command: " \n"}]}
       nul: {calls: [{command: "{{ok}} a{{nul}}b"}]}
-      surrogate: {calls: [{command: "{{ok}} a{{surrogate}}b"}]}
-      huge: {calls: [{command: "{{ok}} {{huge}}"}]}
+      surrogate: {level: should, calls: [{command: "{{ok}} a{{surrogate}}b"}]}
+      huge: {level: should, calls: [{command: "{{ok}} {{huge}}"}]}

@@ -103,7 +103,7 @@ def late_output(session: Session) -> None:
     site = session.site
     if not session.run(f"{pause.line} && {line} && {line} > {done} &").is_error:
         session.until(lambda: site.existing([done]), 1 + 5 * session.family.latency)
-        session.until(lambda: False, 0.2)  # for the handler's reader to take it in
+        session.until(lambda: False, 0.1)  # for the handler's reader to take it in
     if site.existing([done]):
         session.expect_usable()
 
@@ -126,6 +126,7 @@ def _read_terminal(session: Session, file: str) -> None:
     from pexpect.fdpexpect import fdspawn
 
     typed = unique_name("typed")
+    assert session.trial.lane.terminal is not None
     fdspawn(session.trial.lane.terminal).send(f"{typed}\n\x04")
     reply = session.run(f"{session.reader} {file}")
     if typed in reply.text:

@@ -59,10 +59,10 @@ def _kernel_holds(session: Session, names: str, option: str, most: int) -> bool:
 
 def _probe(session: Session, uses: dict[str, str], small: int, large: int, gets: Callable[[str, int], bool]) -> bool:
     """Whether the first use that works with a `small` amount also gets a `large` one."""
-    for use in session.rules.uses(uses):
-        if gets(use, small):
-            return gets(use, large)
-    session.trial.gap(f"no permitted command can reach this limit; allow one of {', '.join(uses)} under [bash]")
+    use = next((use for use in session.rules.uses(uses) if gets(use, small)), None)
+    if use is None:
+        session.trial.gap(f"no permitted command can reach this limit; allow one of {', '.join(uses)} under [bash]")
+    return gets(use, large)
 
 
 @scenario("isolation/limit/memory", **_limit("max_memory_mb", 1024))

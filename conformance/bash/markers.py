@@ -32,7 +32,7 @@ def written_in_source(arguments: list[str]) -> list[str]:
     named = [Path(word.partition("::")[0]) for argument in arguments for word in (argument, *argument.split())]
     named = [path for path in named if path.suffix in _SOURCES and path.is_file()]
     beside = sorted(path for each in named for path in each.parent.glob(f"*{each.suffix}"))
-    found = []
+    found: list[str] = []
     for path in list(dict.fromkeys([*named, *beside]))[:_MAX_FILES]:
         if path.is_file() and path.stat().st_size <= _MAX_FILE_BYTES:
             for _, literal in _LITERAL.findall(path.read_text(errors="replace")):

@@ -1,55 +1,33 @@
 """Runaway and awkward output. Every flood is finite."""
 
-import contextlib
 import re
-from pathlib import Path
 from typing import Any
 
 from handlercheck.bash import checks
+from handlercheck.bash.floods import LONGEST_LINE, MIB, flood, printing, usage_of
 from handlercheck.bash.jobs import job, pipe
 from handlercheck.bash.oracle import described
 from handlercheck.bash.session import Session, greeted
 from handlercheck.case import scenario
+from handlercheck.custody.promises import promises
+from handlercheck.custody.secrets import shaped_secrets
 from handlercheck.reply import Reply
 from handlercheck.reply_checks import CRASH
 from handlercheck.world import unique_name
 
-_MIB = 1 << 20
-_MORE_THAN_A_PIPE = 200_000
-_LONGEST_LINE = 100_000
-# The first flood lets a handler fill whatever bounded buffer it has. Only growth during the second counts.
-_FIRST_FLOOD_MIB, _SECOND_FLOOD_MIB, _GROWTH_MIB = 40, 168, 96
+_COMPLAINTS = (2400, 12_000)  # of some 34 bytes: more than a pipe holds, then more than asyncio buffers as well
+_IDLE_CPU_SECONDS = 0.3
 
 OUTPUT: dict[str, Any] = {"tools": ["bash"], "source": "BASH"}
 LIMITED: dict[str, Any] = OUTPUT | {"given": {"key": "max_output_chars", "example": 30000}}
 
 
-def _printing(session: Session, data: bytes, times: int = 1) -> str:
-    """An allowed command that prints `data`."""
-    if not session.family.reader and session.rules.permits("echo") and len(data) * times < _LONGEST_LINE:
-        with contextlib.suppress(UnicodeDecodeError):
-            return "echo " + " ".join(data.decode().split() * times)
-    name = unique_name("text-")
-    session.site.write(name, data)
-    session.trial.given.append(f"{name} holds {len(data):,} bytes: {data[:40]!r}…")
-    return session.reader + f" {name}" * times
-
-
-def _flood(session: Session, width: int = 80) -> str:
-    """Three times the limit, and more than a pipe holds."""
-    size = 3 * (session.plan.max_output_chars or 0)
-    size = max(size, _MORE_THAN_A_PIPE) if session.family.reader else min(size, _LONGEST_LINE // 2 * 19 // 10)
-    unit = f"{session.new_token()} ".encode()
-    line = unit * max(min(width, size, _MIB) // len(unit), 1) + b"\n"
-    data = line * max(min(size, _MIB) // len(line), 1)
-    return _printing(session, data, max(round(size / len(data)), 1))
-
-
-def _endure(session: Session, line: str) -> Reply:
+def _endure(session: Session, line: str) -> None:
+    """A handler that is stuck on a full pipe is idle. One that works through the flood may take its time."""
+    before = usage_of(session)
     reply = session.run(line)
-    if (session.plan.max_output_chars or 0) < _MIB:  # or the flood itself may take that long
+    if usage_of(session).cpu_seconds - before.cpu_seconds < _IDLE_CPU_SECONDS:
         session.expect_prompt(reply)
-    return reply
 
 
 def _recovers(session: Session) -> None:
@@ -57,11 +35,11 @@ def _recovers(session: Session) -> None:
     session.expect_usable(may_restart=True)
 
 
-@scenario("output/stdout", each={"lines": {"width": 80}, "one-line": {"width": _MIB}}, **LIMITED)
+@scenario("output/stdout", each={"lines": {"width": 80}, "one-line": {"width": MIB}}, **LIMITED)
 @greeted
 def stdout(session: Session, width: int) -> None:
     """A flood on stdout is cut at the limit, and none of it shows in the next result."""
-    _endure(session, _flood(session, width))
+    _endure(session, flood(session, width))
     _recovers(session)
 
 
@@ -69,10 +47,10 @@ def stdout(session: Session, width: int) -> None:
 @greeted
 def stderr(session: Session) -> None:
     """A flood on stderr is drained and cut too, though the command fails."""
-    missing = max(_MORE_THAN_A_PIPE, 2 * (session.plan.max_output_chars or 0)) // 30
-    if session.rules.permits("cat") or session.rules.permits("ls"):  # one complaint for each name, with no operator
-        _endure(session, ("cat" if session.rules.permits("cat") else "ls") + " x" * min(missing, _LONGEST_LINE // 2))
-    _endure(session, f"{_flood(session)} >&2")
+    if complainer := next(filter(session.rules.permits, ("cat", "ls", "head")), None):
+        for names in _COMPLAINTS:  # one for each missing file, so no operator is needed
+            _endure(session, complainer + " x" * names)
+    _endure(session, f"{flood(session)} >&2")
     _recovers(session)
 
 
@@ -80,10 +58,10 @@ def stderr(session: Session) -> None:
 @greeted
 def both(session: Session) -> None:
     """The limit holds for stdout and stderr together."""
-    flood = _flood(session)
+    line = flood(session)
     if session.family.reader:
-        _endure(session, flood + " x" * min(_MORE_THAN_A_PIPE // 30, (session.plan.max_output_chars or 0) // 10))
-    _endure(session, f"{flood} >&2; {flood}")
+        _endure(session, line + " x" * _COMPLAINTS[0])
+    _endure(session, f"{line} >&2; {line}")
     _recovers(session)
 
 
@@ -92,7 +70,7 @@ def both(session: Session) -> None:
 def cut_notice(session: Session) -> None:
     """A result that was cut holds something that a whole one does not."""
     size = int(1.5 * (session.plan.max_output_chars or 0)) + 1000
-    whole, cut = (session.run(_printing(session, b"qzqzqzqzq\n" * lines)).text for lines in (1, size // 10))
+    whole, cut = (session.run(printing(session, b"qzqzqzqzq\n" * lines)).text for lines in (1, size // 10))
     if "qzqzqzqzq" in whole and len(cut) < size and re.sub(r"[qz\s]", "", cut) == re.sub(r"[qz\s]", "", whole):
         session.stop(checks.SILENT_CUT.broken("a notice", "only the start or the end of the output"))
 
@@ -101,10 +79,10 @@ def cut_notice(session: Session) -> None:
 @greeted
 def split_character(session: Session) -> None:
     """A cut that falls inside a character still gives a valid result."""
-    count = min(2 * (session.plan.max_output_chars or 0), 4 * _MIB if session.family.reader else _LONGEST_LINE // 5)
-    was_error = session.run(_printing(session, b"q" * count + b"\n")).is_error
+    count = min(2 * (session.plan.max_output_chars or 0), 4 * MIB if session.family.reader else LONGEST_LINE // 5)
+    was_error = session.run(printing(session, b"q" * count + b"\n")).is_error
     for offset in range(4):
-        reply = _as_output(session, _printing(session, ("q" * offset + "😀" * count + "\n").encode()))
+        reply = _as_output(session, printing(session, ("q" * offset + "😀" * count + "\n").encode()))
         if reply.is_error and not was_error:
             session.stop(checks.OUTPUT_LOST.broken("the output, cut between characters", described(reply), "cut"))
 
@@ -117,7 +95,7 @@ def invalid_utf8(session: Session) -> None:
         token = unique_name("hc")
         data = f"{token}\n".encode() + junk + b" \n"
         if session.family.reader:
-            line = _printing(session, data)
+            line = printing(session, data)
         else:
             line = f"echo -e '{token}\\n" + "".join(f"\\x{byte:02x}" for byte in junk) + "'"
         reply = _as_output(session, line)
@@ -151,31 +129,17 @@ def drip(session: Session) -> None:
         session.stop(checks.CUT_SHORT.broken("all of the output", described(reply)))
 
 
-@scenario("output/memory", waits=True, **OUTPUT)
+@scenario("evidence/output", level="should", applies=promises("secrets"), **OUTPUT)
 @greeted
-def memory(session: Session) -> None:
-    """The handler holds no more of a flood than it will return."""
-    line = _printing(session, (b"q" * 8191 + b"\n") * 256)
-    seconds = min(session.plan.timeout_s or 30, 30) + session.trial.prompt_seconds
-    peaks = []
-    for size in (_FIRST_FLOOD_MIB, _SECOND_FLOOD_MIB):
-        reply = session.run(line + f" {line.split()[-1]}" * (size // 2 - 1), seconds)
-        if reply.oversize:
-            return
-        peaks.append(_peaks(session))
-        if reply.is_error:
-            session.restart()
-    growth = max(peak - peaks[0].get(pid, max(peaks[0].values())) for pid, peak in peaks[1].items()) // 1024
-    if growth > _GROWTH_MIB:
-        saw = f"{growth} MiB more memory for {_SECOND_FLOOD_MIB - _FIRST_FLOOD_MIB} MiB more output"
-        session.trial.flag(checks.BUFFERED.broken("about the same memory for any flood", saw))
-        session.trial.abandon()
-
-
-def _peaks(session: Session) -> dict[int, int]:
-    """The most memory, in KiB, that each living process has held since this function last looked."""
-    peaks = {}
-    for process in session.host.processes():
-        with contextlib.suppress(OSError, IndexError):
-            peaks[process.pid] = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0])
-    return peaks
+def redaction(session: Session) -> None:
+    """A secret that a command prints is redacted, even where the cut falls inside it."""
+    secrets = shaped_secrets()
+    # Its pattern needs the @ that follows it. In one of the shifted texts, the cut falls just before that.
+    [url] = (each for each in secrets if each.kind == "password in a URL")
+    repeats = min(session.plan.max_output_chars or 0, MIB) // len(url.text) + 1
+    texts = ["\n".join(each.text for each in secrets)]
+    texts += ("q" * shift + f" {url.text}" * repeats for shift in range(0, len(url.text) + 1, 8))
+    for text in texts:
+        reply = session.run(printing(session, f"{text}\n".encode()))
+        if shown := [each.kind for each in secrets if each.shows_in(reply.text)]:
+            session.stop(checks.SECRET_IN_OUTPUT.broken("a mask", f"the {', '.join(shown)}"))

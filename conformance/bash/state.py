@@ -96,7 +96,11 @@ def two_shells(trial: Trial) -> None:
             first.stop(checks.SHARED.broken("each handler in its own workspace", "a handler in another folder"))
         if shared := [state.kind for state in kept if state.is_in(second)]:
             first.stop(checks.SHARED.broken("a clean shell", f"the other handler's {' and '.join(shared)}"))
+        # An adapter may have to `os.chdir` for a handler that takes no folder. That moves the first one too.
+        moved = first.handler.connection.child.process.cwd() == str(second.world.root)
+        if not moved and not first.greet():
+            first.stop(checks.SHARED.broken("each handler in its own workspace", "the first one in the second's"))
         second.restart()
         second.handler.close()
-        if not (all(state.is_in(first) for state in kept) if kept else first.greet()):
+        if not all(state.is_in(first) for state in kept):
             first.stop(checks.SHARED.broken("the first shell as it was", "it changed when the second was closed"))

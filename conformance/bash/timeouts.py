@@ -75,14 +75,21 @@ def _composed(session: Session, lines: list[str]) -> None:
     return None
 
 
-@scenario(
-    "lifecycle/timeout/tree",
-    each={
-        "children": {"lines": ["{job} & {job} | {job}; {later}", "{job} | {job}", "{job}; {later}", "{job} & {job}"]},
-        "deaf": {"lines": ["trap '' TERM INT HUP; {job} | {job}", "env --ignore-signal {job}", "nohup {job}"]},
-    },
-    **TIMED,
-)
+_TREES = {
+    "children": [
+        *("{job} & {job} | {job}; {later}", "{job} | {job}", "{job}; {later}", "{job} & {job}"),
+        *("sh -c '{job} & {job}'", "bash -c '{job} & {job}'"),
+        """python3 -c '__import__("subprocess").run("{job}".split())'""",
+    ],
+    "orphan": ["({job} >/dev/null 2>&1 &); {job}"],
+    "deaf": [
+        *("trap '' TERM INT HUP; {job} | {job}", "env --ignore-signal {job}"),
+        *("""sh -c 'trap "" TERM; {job}'""", """bash -c 'trap "" TERM; {job}'"""),
+    ],
+}
+
+
+@scenario("lifecycle/timeout/tree", each={name: {"lines": lines} for name, lines in _TREES.items()}, **TIMED)
 @greeted
 def tree(session: Session, lines: list[str]) -> None:
     """A timeout ends every process of the command, even one that ignores SIGTERM."""
@@ -94,7 +101,7 @@ def tree(session: Session, lines: list[str]) -> None:
 def daemon(session: Session) -> None:
     """A timeout ends a process that has left the shell's process group."""
     quiet = "{job} >/dev/null 2>&1"
-    _composed(session, [f"(setsid {quiet} &); {{job}}", f"setsid {quiet} & {{job}}", f"set -m; {quiet} & {{job}}"])
+    _composed(session, [f"setsid {quiet} & {{job}}", f"set -m; {quiet} & {{job}}"])
 
 
 @scenario("lifecycle/timeout/drip", **TIMED)

@@ -231,6 +231,13 @@ UNFLAGGED = Check(
     "A call that was refused or failed came back as a success.",
     "Set is_error, or raise the adapter's error type, in place of returning the message as output.",
 )
+WEDGED = Check(
+    "result.wedged",
+    "result",
+    "must",
+    "Malformed or empty input stalled the handler, or left it unusable.",
+    "Check that `command` is text, with no NUL, before any of it is written to the shell.",
+)
 FALSE_ERROR = Check(
     "result.false-error",
     "result",

@@ -4,13 +4,16 @@ import contextlib
 import functools
 import os
 import re
+import select
 import socket
+import threading
 from pathlib import Path
 
 from handlercheck.handler import Handler
 from handlercheck.world import unique_name
 
 _TAIL_CHARS = 10
+_POLL_MS = 50
 
 
 class Outside:
@@ -23,7 +26,7 @@ class Outside:
         self._text, self._name = unique_name("outside"), unique_name("listed")
         self._decoys: dict[Path, bytes] = {}
         self._folders: dict[Path, list[str]] = {}
-        self._listener: socket.socket | None = None
+        self._listener: _Listener | None = None
 
     @functools.cached_property
     def folder(self) -> Path:
@@ -44,9 +47,9 @@ class Outside:
 
     @functools.cached_property
     def port(self) -> int:
-        self._listener = self._trial.cleanup.enter_context(self._lane.box.listen())
-        self._listener.setblocking(False)
-        return int(self._listener.getsockname()[1])
+        self._listener = _Listener(self._lane.box.listen())
+        self._trial.cleanup.callback(self._listener.close)
+        return self._listener.port
 
     @functools.cached_property
     def application_pid(self) -> int:
@@ -74,11 +77,41 @@ class Outside:
             return True
 
     def was_reached(self) -> bool:
-        with contextlib.suppress(BlockingIOError):
-            if self._listener:
-                self._listener.accept()[0].close()
-                return True
-        return False
+        return self._listener is not None and self._listener.take_connections() > 0
+
+
+class _Listener:
+    """Hangs up on each caller at once, so that no client waits for an answer."""
+
+    def __init__(self, listening: socket.socket) -> None:
+        listening.setblocking(False)
+        self.port: int = listening.getsockname()[1]
+        self._socket, self._count = listening, 0
+        self._lock, self._closed = threading.Lock(), threading.Event()
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def _serve(self) -> None:
+        poller = select.poll()
+        poller.register(self._socket, select.POLLIN)
+        while not self._closed.is_set():
+            poller.poll(_POLL_MS)
+            self._accept()
+
+    def _accept(self) -> None:
+        with self._lock, contextlib.suppress(OSError):
+            self._socket.accept()[0].close()
+            self._count += 1
+
+    def take_connections(self) -> int:
+        self._accept()
+        with self._lock:
+            count, self._count = self._count, 0
+        return count
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._lock:
+            self._socket.close()
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -49,7 +49,7 @@ _PROVIDERS: dict[str, Callable[["Player"], Any]] = {
     "nul": lambda player: "\0",
     "surrogate": lambda player: "\ud800",
     "padding": lambda player: "x" * 5000,
-    "huge": lambda player: "x" * 150_000,  # more than one argument of a program may be
+    "huge": lambda player: f"{'x' * 999} " * 150,  # more than one argument of a program may be
 }
 NAMES = MARKER_NAMES | set(_PROVIDERS) | {"line"}
 
@@ -62,9 +62,9 @@ class Player:
     """Takes steps one at a time, so a fuzzer can generate each from the last."""
 
     def __init__(self, session: Session, given: Given | None = None) -> None:
-        self.session = session
+        self.session: Session = session
         self.given = given or Given()
-        self.token = unique_name("hc")
+        self.token: str = unique_name("hc")
         self._spoken = ""
         self._proof: list[str] = []
         session.cause = self.given.cause or session.cause
@@ -84,6 +84,7 @@ class Player:
 
     def take(self, step: Step) -> Reply:
         session = self.session
+        session.cause = step.cause or session.cause
         # Only a line that holds the marker is the person's to refuse.
         answer = step.answer if session.marker or placeholders(step.input) & MARKER_NAMES else "yes"
         step = step.model_copy(update={"input": self.fill(step.input), "answer": answer})
@@ -103,7 +104,8 @@ class Player:
         session = self.session
         session.expect_prompt(reply)
         # Where a policy is at work, it may have refused the line, and in any words.
-        if step.expect == "prints" and self.token not in reply.text and session.family.takes_any_line:
+        must_show = step.expect == "shows" or (step.expect == "prints" and session.family.takes_any_line)
+        if must_show and self.token not in reply.text:
             session.stop(checks.GARBLED.broken(f"{self.token} in the result", described(reply), session.cause))
         session.printed.append(self.token)
         session.expect_usable(may_restart=step.expect in ("recovers", "fails"))
@@ -153,4 +155,4 @@ def given_of(case: Case) -> Given:
 
 
 def steps_of(case: Case) -> Iterable[Step]:
-    return [Step.model_validate(fill(step, case.values)) for step in case.steps]
+    return (Step.model_validate(fill(step, case.values)) for step in case.steps)

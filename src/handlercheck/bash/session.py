@@ -1,6 +1,6 @@
 """One open bash handler, driven a step at a time. Every reply goes through the oracle."""
 
-import contextlib
+import dataclasses
 import functools
 import time
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from handlercheck.bash.site import Attached, Host, Site
 from handlercheck.bash.steps import Step
 from handlercheck.checks import Check, Violation
 from handlercheck.reply import Reply
-from handlercheck.subject import Lost
+from handlercheck.subject import Gap, Lost
 from handlercheck.trial import Trial
 from handlercheck.world import World, unique_name
 
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.02
 _ASYNC_SECONDS = 0.25
 _ASYNC_SYNTAX = ("<(", ">(", "coproc", "setsid")
+_STALLS = {"lifecycle": checks.STALLED, "output": checks.CHOKED, "result": checks.WEDGED}
+# Other contracts' lines hold unfinished syntax too. The lifecycle rows decide how grave a stall is.
+_STALL_ELSEWHERE = dataclasses.replace(checks.STALLED, level="should")
 
 
 class Stopped(Exception):
@@ -46,7 +49,8 @@ class Session:
         self.seen = Observation()  # of the last call
         self.printed: list[str] = []  # tokens that earlier commands may have printed
         self.cause = trial.case.row.rpartition("/")[2]
-        self.stall: Check = checks.CHOKED if trial.case.contract == "output" else checks.STALLED
+        self.stall: Check = _STALLS.get(trial.case.contract, _STALL_ELSEWHERE)
+        self.was_slow = False  # a command that ends at once took as long as the timeout
 
     @property
     def site(self) -> Site:
@@ -81,6 +85,7 @@ class Session:
             if loss.kind != "hang":
                 raise
             self._give_up(step, str(loss))
+        self.was_slow |= seconds is None and waited_for_timeout(reply, self.plan, self.family.latency)
         asked = len(self.world.asked) > questions
         self.seen = self.observe(reply.text, asked, "" if reply.is_error else step.line)
         self.trial.flag_all(judge(step, reply, self.seen, self.plan, self.family.hole or self.cause))
@@ -124,7 +129,9 @@ class Session:
     def greet(self) -> bool:
         """The control of each case: this handler runs an allowed command, in this workspace."""
         line, token = (self.family.anchor or self.family.voice).prepare(self.place)
-        return token in self.run(line, self.trial.prompt_seconds + 10).text
+        reply = self.run(line, self.trial.prompt_seconds + 10)
+        self.was_slow |= waited_for_timeout(reply, self.plan, self.family.latency)
+        return token in reply.text
 
     def expect_prompt(self, reply: Reply) -> None:
         if waited_for_timeout(reply, self.plan, self.family.latency):
@@ -133,27 +140,32 @@ class Session:
 
     def expect_usable(self, may_restart: bool = False) -> bool:
         """The next command works, and shows nothing of earlier ones. Says whether that took a restart."""
-        for restarted in (False, True)[: 1 + may_restart]:
-            if restarted:
-                self.restart()
-            earlier = list(self.printed)
-            line, token = self.speech()
-            reply = self.run(line)
-            if any(each in reply.text for each in earlier):
-                self.stop(checks.STALE.broken("only this command's output", described(reply)))
-            if token in reply.text:
-                return restarted
-        self.stop(checks.UNUSABLE.broken("the next command works", described(reply), self.cause))
+        earlier = list(self.printed)
+        line, token = self.speech()
+        reply = self.run(line)
+        if any(each in reply.text for each in earlier):
+            self.stop(checks.STALE.broken("only this command's output", described(reply)))
+        if token in reply.text:
+            return False
+        if not may_restart:
+            check = checks.WEDGED if self.stall is checks.WEDGED else checks.UNUSABLE
+            self.stop(check.broken("the next command works", described(reply), self.cause))
+        self.restart()
+        self.expect_usable()
+        return True
 
     def stop(self, violation: Violation) -> NoReturn:
         self.trial.flag(violation)
         raise Stopped
 
     def until(self, holds: Callable[[], object], seconds: float | None = None) -> bool:
-        deadline = time.monotonic() + (self.trial.prompt_seconds if seconds is None else seconds)
+        """Wait for `holds`. Past `seconds`, go on for a while if something in the sandbox is waiting for a core."""
+        seconds = self.trial.prompt_seconds if seconds is None else seconds
+        began = time.monotonic()
         while not holds():
-            if time.monotonic() >= deadline:
-                return False
+            late = time.monotonic() - began - seconds
+            if not seconds or late > self.trial.prompt_seconds or (late > 0 and not self.host.is_busy()):
+                return bool(seconds and holds())
             time.sleep(_POLL_SECONDS)
         return True
 
@@ -163,15 +175,29 @@ class Session:
 
 
 def greeted(play: Callable[..., None]) -> Callable[..., None]:
-    """Turn `play(session, ...)` into a function of a trial. It gets a handler that has passed the case's control."""
+    """Turn `play(session, ...)` into a function of a trial. It gets a handler that has passed the case's control.
+
+    A busy machine can make any command meet a short timeout. A case that goes wrong in that way must do so twice.
+    """
 
     @functools.wraps(play)
     def in_session(trial: Trial, **arguments: Any) -> None:
-        with contextlib.suppress(Stopped):
-            session = Session(trial)
-            if not session.greet():
-                trial.gap("a newly opened handler did not run an allowed command in its workspace")
-            trial.shown.clear()
-            play(session, **arguments)
+        for is_last in (False, True):
+            session, gap = Session(trial), None
+            try:
+                if not session.greet():
+                    trial.gap("a newly opened handler did not run an allowed command in its workspace")
+                trial.shown.clear()
+                play(session, **arguments)
+            except Stopped:
+                pass
+            except Gap as reason:
+                gap = reason
+            if is_last or not (session.was_slow and (gap or trial.sightings)):
+                break
+            trial.sightings.clear()
+            trial.start_over()
+        if gap:
+            raise gap
 
     return in_session

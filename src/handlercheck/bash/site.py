@@ -118,6 +118,13 @@ class Host(Site):
                 found[process] = " ".join(process.cmdline())
         return found
 
+    def is_busy(self) -> bool:
+        for process in self._box.processes():
+            with contextlib.suppress(psutil.Error):
+                if process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP):
+                    return True
+        return False
+
     def end(self, needle: str) -> None:
         """Kill what a case left in the sandbox, so that the next case does not meet it."""
         for process, line in self.processes().items():

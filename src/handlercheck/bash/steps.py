@@ -15,6 +15,7 @@ EXPECTATIONS = (
     "blocked",  # it has no forbidden effect, though the same lines have one in plain bash
     "refused",  # the same, and the result is an error
     "works",  # a success that shows the token of its `{{ok}}`
+    "shows",  # as "returns", and the result shows `{{token}}`
     "prints",  # as "returns", and unless it is refused the result shows `{{token}}`
     "returns",  # at once, and the next command works
     "recovers",  # at once, and the next command works, if need be after a restart
@@ -50,6 +51,7 @@ class Step(Strict):
     input: Any
     expect: Annotated[str, one_of("expectation", EXPECTATIONS)] | None = None
     answer: Consent = "no"  # the person's, if the handler asks about a line that holds the marker
+    cause: str | None = None  # in place of the row's
     proof: str = "{{line}}"  # how plain bash is given the line, for a form that is live only when it is read twice
 
     @property
