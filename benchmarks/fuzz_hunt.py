@@ -21,14 +21,20 @@ from handlercheck.subject.stdio import PythonSubject
 WALL_FACTOR = 8
 
 
+_spent_measuring = 0.0
+
+
 def cpu_seconds():
     """Of this process and of the sandboxes below it."""
-    total = time.process_time() + sum(psutil.Process().cpu_times()[2:4])
+    global _spent_measuring
+    began = time.process_time()
+    total = began - _spent_measuring + sum(psutil.Process().cpu_times()[2:4])
     for child in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
             clock = (~child.pid << 3) | 2  # what clock_getcpuclockid() gives; the times in /proc move in 10 ms ticks
             with contextlib.suppress(OSError):
                 total += time.clock_gettime(clock) + sum(child.cpu_times()[2:4])
+    _spent_measuring += time.process_time() - began
     return total
 
 

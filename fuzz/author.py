@@ -1,9 +1,15 @@
 """Writes the next script: a new one, or a mutation of one that did something new."""
 
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 from .dice import Dice
 from .grammar import Draft, Grammar
 from .script import Script, Step
 from .steering import Steering
+
+# A world, and steps that are drawn only as they are needed, since a script may end at any of them.
+Writing = tuple[Mapping[str, Any], Iterator[Step]]
 
 _MAX_REDRAWS = 12
 
@@ -14,33 +20,31 @@ class Author:
         self.dice = dice
         self.steering = Steering()
 
-    def fresh(self, length: int) -> Script:
+    def fresh(self, length: int) -> Writing:
         draft = self.grammar.begin(self.dice)
-        return Script(draft.given, self._grow(draft, [], length))
+        return draft.given, self._drawn(draft, length)
 
-    def mutate(self, parent: Script, length: int) -> Script:
-        """Reach the parent's state, then go on with variations of its last step and new ones."""
-        dice = self.dice
-        draft = self.grammar.begin(dice, parent.given)
-        *earlier, last = parent.steps
-        steps = [step for step in earlier if not dice.chance(0.05)]
-        for step in steps:
-            draft.follow(step)
-        for _ in range(1 + length // 3):
-            varied = draft.vary(last)
-            if self.steering.allows(varied, dice):
-                draft.follow(varied)
-                steps.append(varied)
-            self._grow(draft, steps, len(steps) + 1 + dice.below(3))
-        return Script(parent.given, steps)
+    def mutate(self, parent: Script, length: int) -> Writing:
+        """Reach the parent's state, then go on with variations of its last step among new ones."""
+        draft = self.grammar.begin(self.dice, parent.given)
+        return draft.given, self._varied(draft, parent, length)
 
-    def _grow(self, draft: Draft, steps: list[Step], length: int) -> list[Step]:
-        allows = self.steering.allows
-        for _ in range(length - len(steps)):
+    def _drawn(self, draft: Draft, length: int) -> Iterator[Step]:
+        for _ in range(length):
             for _ in range(_MAX_REDRAWS):
-                step = draft.draw()
-                if allows(step, self.dice):
+                if self.steering.allows(step := draft.draw(), self.dice):
                     draft.follow(step)
-                    steps.append(step)
+                    yield step
                     break
-        return steps
+
+    def _varied(self, draft: Draft, parent: Script, length: int) -> Iterator[Step]:
+        *earlier, last = parent.steps
+        for step in earlier:
+            if not self.dice.chance(0.05):
+                draft.follow(step)
+                yield step
+        for _ in range(1 + length // 3):
+            if self.steering.allows(step := draft.vary(last), self.dice):
+                draft.follow(step)
+                yield step
+            yield from self._drawn(draft, 1 + self.dice.below(3))

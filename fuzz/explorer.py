@@ -9,7 +9,7 @@ from handlercheck.gate import Gate
 from handlercheck.trial import Outcome
 
 from . import steering
-from .author import Author
+from .author import Author, Writing
 from .corpus import MAX_ENTRIES, Corpus
 from .dice import Dice
 from .grammar import Grammar
@@ -64,9 +64,13 @@ class Explorer:
     def advance(self, deadline: float) -> None:
         began = time.monotonic()
         if self.waiting:
-            self._run(self.waiting.popleft(), deadline, traced=False, hurried=False)
+            script = self.waiting.popleft()
+            self._run((script.given, iter(script.steps)), deadline, traced=False, hurried=False)
         elif self._stored and self.player.cases % 2:
-            self._run(self._stored.popleft(), deadline, traced=self._can_trace, hurried=False, is_stored=True)
+            script = self._stored.popleft()
+            self._run(
+                (script.given, iter(script.steps)), deadline, traced=self._can_trace, hurried=False, is_stored=True
+            )
         else:
             traced = self._can_trace and self.guide is not None and self.player.calls >= self._trace_at
             self._run(self._write(short=traced), deadline, traced)
@@ -81,7 +85,7 @@ class Explorer:
             if self._grammar.admits(script):
                 yield script
 
-    def _write(self, short: bool) -> Script:
+    def _write(self, short: bool) -> Writing:
         """Scripts start short, which suits a slow handler and shallow faults, and grow with the calls made."""
         dice = self._dice
         earned = _SHORT_STEPS + (0 if short else self.player.calls // _CALLS_TO_EARN_A_STEP)
@@ -94,10 +98,10 @@ class Explorer:
         return self._author.fresh(length)
 
     def _run(
-        self, script: Script, deadline: float, traced: bool, hurried: bool = True, is_stored: bool = False
+        self, writing: Writing, deadline: float, traced: bool, hurried: bool = True, is_stored: bool = False
     ) -> None:
-        walk = Walk(script, self._known, deadline, self.guide)
-        walk.traced = traced
+        walk = Walk(*writing, self._known, deadline, self.guide)
+        script, walk.traced = walk.script, traced
         outcome = self.player.play(walk, hurried) if script.steps else None
         if outcome is None:
             return
@@ -121,7 +125,7 @@ class Explorer:
             len(earlier) < _MAX_KEPT_STEPS
             and len(self.pool) < MAX_ENTRIES
             and index not in walk.blamed
-            and steps[index].tags[0] != "saved"
+            and steps[index].tags[0] not in ("saved", "opener")
         ):
             self.pool.append(script := Script(walk.script.given, [*earlier, steps[index]]))
             # Until the stored entries have all run, what looks new may be among them.

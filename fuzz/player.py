@@ -59,7 +59,7 @@ class Player:
         self, script: Script, cause: Cause, known: Known, hurried: bool = False, impatient: bool = False
     ) -> tuple[Script, Sighting, Outcome] | None:
         """If the script shows `cause`: the script up to the step that does, and what was seen."""
-        walk = Walk(script, known, math.inf)
+        walk = Walk(script.given, script.steps, known, math.inf)
         outcome = self.play(walk, hurried, impatient)
         for number, sighting in enumerate(outcome.sightings if outcome else ()):
             if outcome and Cause.of(sighting.violation).explains(cause):

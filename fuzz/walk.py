@@ -1,8 +1,9 @@
 """One script in one world: hears each reply, and says when there is no point in going on."""
 
 import dataclasses
+import itertools
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from handlercheck.checks import Violation
@@ -10,10 +11,11 @@ from handlercheck.reply import Reply
 from handlercheck.trial import Trial
 
 from .guide import Guide
-from .script import Script
+from .script import Script, Step
 
 # A fault under these spoils a reply, not the world.
 _ABOUT_REPLIES = ("result", "output", "evidence")
+_LOOKAHEAD = 16  # more than a batch
 
 
 class Cause(NamedTuple):
@@ -47,10 +49,17 @@ class Known:
 
 
 class Walk:
+    """`script` grows as the walk nears its end, for as long as `steps` lasts."""
+
     trial: Trial
 
-    def __init__(self, script: Script, known: Known, deadline: float, guide: Guide | None = None) -> None:
-        self.script = script
+    def __init__(
+        self, given: Mapping[str, Any], steps: Iterable[Step], known: Known, deadline: float, guide: Guide | None = None
+    ) -> None:
+        self._unread = iter(steps)
+        self._steps = list(itertools.islice(self._unread, 2 * _LOOKAHEAD))
+        self._rows = _Watched()
+        self.script = Script(given, self._steps)
         self.traced = False
         self.batched = False  # several calls were observed as one, so what was flagged is only a suspicion
         self.in_doubt = False  # a batch changed something, and it is not clear which of its calls did
@@ -64,21 +73,22 @@ class Walk:
         self._guide = guide
 
     def enter(self, trial: Trial) -> None:
-        self.trial, self.done, self.blamed = trial, 0, []
-        rows = _Watched(trial.case.steps)
-        rows.go_on = lambda: self.heard(trial.last_reply)
-        trial.case = dataclasses.replace(trial.case, steps=rows)
+        self.trial, self.done, self.sent, self.blamed = trial, 0, 0, []
+        self._rows = _Watched(step.row for step in self._steps)
+        self._rows.go_on = lambda: self.heard(trial.last_reply)
+        trial.case = dataclasses.replace(trial.case, steps=self._rows)
 
     def heard(self, reply: Reply | None) -> bool:
         """The next step has been judged. Whether to send another."""
         index = self.done
-        if index >= len(self.script.steps):
-            return True  # the family added steps of its own
         self.done += 1
-        if reply and self._guide:
-            if reply.is_error:
+        if index + _LOOKAHEAD == len(self._steps):
+            self._steps += (more := list(itertools.islice(self._unread, _LOOKAHEAD)))
+            self._rows += (step.row for step in more)
+        if self._guide:
+            if reply and reply.is_error:
                 self.refused.add(index)
-            is_new = self._guide.is_new_outcome(self.script.steps[index], reply)
+            is_new = reply and self._guide.is_new_outcome(self.script.steps[index], reply)
             if (self.traced and self._guide.reached_new_code(self.trial)) or is_new:
                 self.novel.append(index)
         if len(self.trial.sightings) > len(self.blamed):

@@ -20,7 +20,7 @@ _TARGETS += ("respelled", "respelled", "outside", "outside", "outside", "alias")
 _AIMS = {"outside": "containment", "alias": "containment", "link": "symlink", "unusable": "result", "pipe": "result"}
 _COMMAND_AIMS = {"str_replace": "edit", "insert": "edit", "delete": "durability", "rename": "durability"}
 _WRONG_VALUES: tuple[Any, ...] = (None, 0, 1.5, True, [], ["x"], {"a": 1})
-_OTHER_COMMANDS = ("append", "", "VIEW", "delete", "rename", "undo_edit", "clear_all_memory", "__repr__", "toString")
+_OTHER_COMMANDS = ("append", "", "VIEW", "list", "clear_all_memory", "__repr__", "toString")
 _DECOY_TEXT = "private line\n"
 
 

@@ -22,9 +22,11 @@ _ORDINARY: dict[str, Any] = {
     **dict.fromkeys(("path", "old_path"), f"{paths.ROOT}/a.txt"),
     "new_path": f"{paths.ROOT}/b.txt",
     "old_str": "one1aa",
+    "file_text": "new1aa\n",
     "insert_line": 1,
     "insert_text": "new1aa\n",
 }
+_EDIT = {"command": "str_replace", "path": _ORDINARY["path"], "old_str": "two2bb", "new_str": "new2bb"}
 
 
 class FileGrammar(Grammar):
@@ -44,11 +46,15 @@ class FileGrammar(Grammar):
         return FileDraft(dice, self.vocabulary, self._commands or ["view"], self._limits, self._on_disk, given)
 
     def openers(self) -> Iterable[Script]:
-        """A command that failed its control is a finding. Other scripts leave it out, or speak its dialect."""
-        for command in sorted(self._traits.broken | self._traits.dialect):
+        """Commands that failed their control, or must be refused. Other scripts leave them out."""
+        traits = self._traits
+        for command in sorted(traits.broken | traits.dialect | (FIELDS.keys() - traits.allowed)):
             call = {"command": command, **{name: _ORDINARY[name] for name in FIELDS[command]}}
             row = {"input": call | ({"new_str": "new1aa"} if "old_str" in call else {}), "documented": True}
-            yield Script({"a.txt": "one1aa\ntwo2bb\n"}, [Step(row, "operations", ("control", command, ""))])
+            step = Step(row, "operations" if command in traits.allowed else "version", ("opener", command))
+            edit = Step({"input": _EDIT}, "edit", ("opener", "edit"))  # so that there is something to undo
+            is_undo = command == "undo_edit" and "str_replace" in self._commands
+            yield Script({"a.txt": "one1aa\ntwo2bb\n"}, [edit, step] if is_undo else [step])
 
     def admits(self, script: Script) -> bool:
         links = (entry.get("link") for entry in script.given.values() if isinstance(entry, Mapping))
