@@ -77,13 +77,23 @@ def scenario(
 def fill(template: Any, values: Mapping[str, Any]) -> Any:
     """Replace each known `{{name}}`, in keys too. A string that is one placeholder takes the value's own type."""
     if isinstance(template, str):
-        if "{{" not in template:
-            return template
-        if (whole := _PLACEHOLDER.fullmatch(template)) and whole[1] in values:
-            return fill(values[whole[1]], {name: value for name, value in values.items() if name != whole[1]})
-        return _PLACEHOLDER.sub(lambda found: str(fill(found[0], values)) if found[1] in values else found[0], template)
-    if isinstance(template, Mapping):
-        return {fill(key, values): fill(value, values) for key, value in template.items()}
+        return _fill_text(template, values) if "{{" in template else template
+    if isinstance(template, dict):
+        return {fill(key, values) if "{{" in key else key: fill(value, values) for key, value in template.items()}
     if isinstance(template, list | tuple):
         return [fill(value, values) for value in template]
     return template
+
+
+def _fill_text(template: str, values: Mapping[str, Any]) -> Any:
+    parts = _PLACEHOLDER.split(template)
+    for place in range(1, len(parts), 2):
+        name = parts[place]
+        placeholder = "{{" + name + "}}"
+        value = values.get(name, placeholder)
+        if name in values and (type(value) is not str or "{{" in value):
+            value = fill(value, {other: each for other, each in values.items() if other != name})
+        if template == placeholder:
+            return value
+        parts[place] = str(value)
+    return "".join(parts)
