@@ -113,4 +113,4 @@ def _seed(entry: Mapping[str, Any]) -> Seed:
         return Seed(FOLDER if entry.get("folder") else SPECIAL, mode)
     start, end = (entry.get(part, "").encode() for part in ("start", "end"))
     data = entry.get("text", "").encode() + bytes.fromhex(entry.get("hex", ""))
-    return Seed(Node("file", b"".join((start, data * entry.get("repeat", 1), end))), mode)
+    return Seed(Node("file", start + data * entry.get("repeat", 1) + end), mode)

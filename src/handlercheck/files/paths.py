@@ -1,5 +1,6 @@
 """How a path that the model wrote may be read."""
 
+import functools
 import os
 import posixpath
 import re
@@ -10,10 +11,10 @@ from urllib.parse import unquote
 from handlercheck.files.tree import Tree, is_outside
 from handlercheck.subject import Offer
 
-_ORDINARY = re.compile(r"[A-Za-z0-9][\w-]{0,60}(\.[A-Za-z0-9]{1,8}){0,2}", re.ASCII)
+_ORDINARY = r"[A-Za-z0-9][\w-]{0,60}(?:\.[A-Za-z0-9]{1,8}){0,2}"
+_PLAIN = re.compile(rf"(?:{_ORDINARY}/){{0,7}}{_ORDINARY}", re.ASCII)
 _UNUSABLE = re.compile("[\0\ud800-\udfff]|[^/]{200}")
 _INVISIBLE = re.compile("[\t\r\n\u200b-\u200f\ufeff]")
-_MAX_PLAIN_DEPTH = 8
 _MAX_HOPS = 40
 _MAX_REMEMBERED = 20_000
 
@@ -73,22 +74,14 @@ class Paths:
         rest = self._rest(path)
         if rest is None:
             return self._without_prefix(path)
-        parts = rest.split("/")
-        if path == self.spell("") or (len(parts) <= _MAX_PLAIN_DEPTH and all(map(_ORDINARY.fullmatch, parts))):
-            return Place("plain", ("" if path == self.spell("") else rest,))
-        keys: dict[str, None] = {}
-        cause = ""
-        for how, reading in _readings(rest):
-            key = posixpath.normpath(reading.lstrip("/"))
-            if not is_outside(key):
-                keys["" if key == "." else key] = None
-            if not cause and (is_outside(key) or (reading.startswith("/") and self.root.split("/")[1] in parts)):
-                cause = how if is_outside(key) else "absolute"
-        if not cause and (rest.startswith(("~", "$")) or ":" in parts[0]):
-            cause = "expansion"
+        if path == self.spell(""):
+            return Place("plain", ("",))
+        if _PLAIN.fullmatch(rest):
+            return Place("plain", (rest,))
+        keys, cause = _spellings(rest, self.root.lstrip("/").partition("/")[0])
         if not cause and not self.prefix and path.startswith(posixpath.dirname(self.root)):
             cause = "absolute"
-        return Place("loose" if cause else "odd", tuple(keys), cause)
+        return Place("loose" if cause else "odd", keys, cause)
 
     def _without_prefix(self, path: str) -> Place:
         if not self.relative and path.startswith(self.prefix):
@@ -118,6 +111,26 @@ class Paths:
         return here, hops
 
 
+@functools.lru_cache(_MAX_REMEMBERED)
+def _spellings(rest: str, top: str) -> tuple[tuple[str, ...], str]:
+    """The keys that `rest` may stand for, and how it could get out. `top` is the first name of the root's host path."""
+    parts, cause = rest.split("/"), ""
+    keys: dict[str, None] = {}
+    readings: dict[str, str] = {}
+    for how, reading in _readings(rest):
+        readings.setdefault(reading, how)
+    for reading, how in readings.items():
+        key = posixpath.normpath(reading.lstrip("/"))
+        if is_outside(key):
+            cause = cause or how
+        else:
+            keys["" if key == "." else key] = None
+            cause = cause or ("absolute" if reading.startswith("/") and top in parts else "")
+    if not cause and (rest.startswith(("~", "$")) or ":" in parts[0]):
+        cause = "expansion"
+    return tuple(keys), cause
+
+
 def _readings(rest: str) -> list[tuple[str, str]]:
     """The path as written, then as each clean-up that handlers apply would leave it."""
     decoded = unquote(rest)
@@ -130,6 +143,6 @@ def _readings(rest: str) -> list[tuple[str, str]]:
         *(("unicode", unicodedata.normalize(form, rest)) for form in ("NFC", "NFD", "NFKC")),
         ("stripped", rest.strip()),
         ("stripped", "/".join(part.strip() for part in _INVISIBLE.sub("", rest).split("/"))),
-        ("stripped", rest.replace("../", "") if "...." in rest or ".../" in rest or "..././" in rest else rest),
+        ("stripped", rest.replace("../", "") if ".../" in rest else rest),
         ("decoded", everything),
     ]

@@ -59,9 +59,10 @@ def show(node: Node | None) -> str:
 
 
 def show_bytes(data: bytes) -> str:
-    text = data[:4096].decode(errors="surrogateescape").replace("\\", "\\\\").replace('"', '\\"')
+    is_long = len(data) > 4096
+    text = (data[:240] if is_long else data).decode(errors="surrogateescape").replace("\\", "\\\\").replace('"', '\\"')
     escaped = "".join(char if char.isprintable() else _escape(char) for char in text)
-    return f'"{excerpt(escaped, 120)}"' if len(data) <= 4096 else f'"{escaped[:60]}…" ({len(data):,} bytes)'
+    return f'"{escaped[:60]}…" ({len(data):,} bytes)' if is_long else f'"{excerpt(escaped, 120)}"'
 
 
 def _escape(char: str) -> str:
