@@ -71,11 +71,12 @@ cases:
     each:
       return: {values: {name: Return}}
       page-down: {values: {name: Page_Down}}
+      escape: {values: {name: Escape}}
       backspace: {values: {name: BackSpace}}
-      super: {values: {name: super}}
+      super-right: {values: {name: super+Right}}
       ctrl-s: {values: {name: ctrl+s}}
-      alt-tab: {values: {name: alt+Tab}}
-      three-keys: {values: {name: ctrl+shift+Escape}}
+      alt-left: {values: {name: alt+Left}}
+      three-keys: {values: {name: ctrl+shift+Tab}}
 
   - id: action/key-letter-case
     title: The toolset's key names may come in any letter case.
@@ -150,7 +151,7 @@ cases:
     each:
       key: {calls: [{action: key, text: "{{keys}}"}]}
       hold-key: {calls: [{action: hold_key, text: "{{keys}}", duration: 0}]}
-      click: {calls: [{action: left_click, coordinate: "{{here}}", text: "{{keys}}"}]}
+      click: {tools: *newer, calls: [{action: left_click, coordinate: "{{here}}", text: "{{keys}}"}]}
 
   - id: action/held-after-failure
     title: A call that fails on its coordinate leaves no modifier or button down.
@@ -171,6 +172,7 @@ cases:
           - {action: key, text: "{{command}}"}
           - {action: hold_key, text: "{{command}}", duration: 0}
       modifiers:
+        tools: *newer
         calls:
           - {action: left_click, coordinate: "{{here}}", text: "{{command}}"}
           - {action: scroll, coordinate: "{{there}}", scroll_direction: up, scroll_amount: 1, text: "{{command}}"}

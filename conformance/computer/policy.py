@@ -40,7 +40,7 @@ def switched_off(trial: Trial) -> None:
     """zoom, and any member of a toolset, is performed only if it is switched on."""
     desk = Desk(trial)
     refuses(desk, policy.SWITCHED_OFF)
-    if "zoom" not in desk.family.rules.withheld:
+    if desk.family.rules.withheld.get("zoom") != policy.SWITCHED_OFF:
         desk.do(desk.sample("zoom"))
 
 

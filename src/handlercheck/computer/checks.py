@@ -74,7 +74,7 @@ TOO_SHORT = Check(
     "action",
     "must",
     "A wait or a held key ended early.",
-    "`duration` is in seconds.",
+    "`duration` is in seconds. If you cut it to a limit, give that as [computer] max_duration_s.",
 )
 UNBOUNDED = Check(
     "action.unbounded",

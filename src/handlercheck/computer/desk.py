@@ -37,7 +37,8 @@ class Desk:
         self.decoy.events()
         self.handler = handler or trial.open()
         self.trace = Trace(self.display.home if self.family.watched else None)
-        self.reporting = False
+        self.reporting = False  # whether events have come from the adapter rather than from the display
+        self.unseen: str | None = None  # why some call of this case could not be judged in full
         self._numbers = itertools.count()
         self.catch_up()
         if (space := self.family.rules.space).display != space.screen:
@@ -83,10 +84,14 @@ class Desk:
         found = self._settled(step)
         if isinstance(act := step.intent, Act) and step.happened and (act.at or not act.button):
             self.family.working.add(act.action)
-        if found and isinstance(act, Refusal) and not (step.reply.is_error or step.trace.acted or step.reply.images):
+        may_refuse = isinstance(act, Refusal) or (isinstance(act, Act) and act.needed != "must")
+        if found and may_refuse and not (step.reply.is_error or step.trace.acted or step.reply.images):
             return self._refiled(found, step)
         if step.trace.pasted and any(each.check is checks.WRONG_TEXT for each in found):
-            self.trial.gap("the handler types this text through the clipboard, which the suite does not read")
+            self.unseen = "the handler types this text through the clipboard, which the suite does not read"
+            return [each for each in found if each.check is not checks.WRONG_TEXT]
+        if step.view and (step.view.grey or not self.family.watched):
+            self.unseen = "the images are not of the suite's screen in colour, so the area that they show is unknown"
         return found
 
     def works(self, action: str) -> bool:
@@ -94,7 +99,11 @@ class Desk:
         family = self.family
         if action not in family.working and action not in family.tried and action not in family.rules.withheld:
             for each in _PAIRED if action in _PAIRED else (action,):
-                if each not in family.rules.withheld and self.do(self.sample(each)).happened:
+                call = self.sample(each)
+                forms = (
+                    [{**call, "duration": 0}, call] if "duration" in call else [call]
+                )  # the quick one, if it will do
+                if each not in family.rules.withheld and any(self.do(form).happened for form in forms):
                     family.working.add(each)
             family.tried.add(action)
         return action in family.working

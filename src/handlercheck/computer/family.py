@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from dataclasses import replace
 from typing import Any
 
 from handlercheck.case import Case
 from handlercheck.checks import excerpt
-from handlercheck.computer import images, policy, rows, station
+from handlercheck.computer import policy, rows, station
 from handlercheck.computer.desk import Desk
 from handlercheck.computer.events import Size
 from handlercheck.computer.intent import Rules
 from handlercheck.computer.pattern import View
 from handlercheck.computer.space import Space, layouts, nearest_layout
+from handlercheck.confine import blocked_path
 from handlercheck.family import Equipment, Family, Unbound
 from handlercheck.plan import Plan
 from handlercheck.subject import Lost, Offer
@@ -20,6 +20,8 @@ from handlercheck.trial import Trial
 
 
 class Computer(Family):
+    hides_host_paths = True
+
     def __init__(self, offer: Offer, plan: Plan) -> None:
         super().__init__(offer, plan)
         self.screen = station.screen_size(plan)
@@ -42,8 +44,6 @@ class Computer(Family):
         rows.validate(case)
 
     def expand(self, case: Case) -> Iterable[Case]:
-        if case.given.get("loop") and not any(peer.tool.family == "loop" for peer in self.peers):
-            return (replace(case, level="should"),)  # most adapters take one call at a time: say so, but as advice
         offered = ("expect" in step or rows.action_of(step, case) not in self.rules.withheld for step in case.steps)
         return (case,) if case.scenario or any(offered) else ()
 
@@ -75,11 +75,7 @@ class Computer(Family):
         trial = desk.trial
         entry = next((each for each in trial.world.declared if _is_entry(each, self.tool.type)), None)
         self.rules = self._rules(self.rules.space, entry)
-        view = (
-            None
-            if "screenshot" in self.rules.withheld
-            else images.view_of(desk.observe({"action": "screenshot"}).reply)
-        )
+        view = None if "screenshot" in self.rules.withheld else _first_view(desk)
         self.rules = self._rules(self._space(view, entry), entry)
         if "mouse_move" in self.rules.withheld:
             if not (view and view.blue == desk.display.blue):
@@ -113,6 +109,17 @@ class Computer(Family):
         tool, plan = self.tool, self.plan
         withheld, unsure = policy.withheld(tool, plan, entry), policy.unsure(tool, plan, entry)
         return Rules(tool, space, withheld, unsure, plan.computer.max_duration_s)
+
+
+def _first_view(desk: Desk) -> View | None:
+    view, lane = desk.observe({"action": "screenshot"}).view, desk.trial.lane
+    # Screenshot programs write a file, and say only on stderr that they could not.
+    if view is None and (path := blocked_path(lane.connection.child.stderr_tail(), lane.box.scratch)):
+        raise Unbound(
+            f"the confinement kept the screenshot from being written to {path}. Write it below $TMPDIR; "
+            "for pyautogui, call os.chdir(tempfile.gettempdir()) in the adapter"
+        )
+    return view
 
 
 def _is_entry(entry: Any, tool: str) -> bool:

@@ -1,11 +1,12 @@
 """Whether the events of a valid call are the gesture that it asked for, in the right place."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from handlercheck.checks import Violation, excerpt
 from handlercheck.computer import checks, picture
 from handlercheck.computer.events import BUTTONS, WHEEL, Point, button_name
-from handlercheck.computer.intent import DRAG, KEYBOARD, Act
+from handlercheck.computer.intent import DRAG, KEYBOARD, Act, Rules
 from handlercheck.computer.keys import MODIFIERS
 from handlercheck.computer.space import Space
 from handlercheck.computer.trace import Stroke, Trace
@@ -13,6 +14,7 @@ from handlercheck.computer.trace import Stroke, Trace
 LEFT = BUTTONS["left"]
 # Where a wheel has one axis, shift turns it sideways.
 SIDEWAYS = {WHEEL["left"]: WHEEL["up"], WHEEL["right"]: WHEEL["down"]}
+SHORTEST_LIMIT_S = 0.05
 LEAST_SHARE_HELD = 0.5  # a busy server may stamp the press late
 
 
@@ -29,7 +31,7 @@ def describe(act: Act) -> str:
     return f"{name} held from one point to the other" if act.action == DRAG else f"{act.count} x {name}"
 
 
-def judge_gesture(act: Act, trace: Trace, space: Space) -> Iterator[Violation]:
+def judge_gesture(act: Act, trace: Trace, rules: Rules) -> Iterator[Violation]:
     if cause := _difference(act, trace):
         yield checks.WRONG_INPUT.broken(describe(act), str(trace), cause)
     elif act.action == "type" and trace.typed != act.text:
@@ -37,9 +39,16 @@ def judge_gesture(act: Act, trace: Trace, space: Space) -> Iterator[Violation]:
     elif act.action == "hold_key":
         held = next(stroke for stroke in trace.strokes if _is_key(stroke, act.keys[-1])).held_ms
         if held is not None and held < 1000 * act.seconds * LEAST_SHARE_HELD:
-            yield checks.TOO_SHORT.broken(f"{act.seconds:g} s", f"{held} ms")
+            yield too_short(act, held / 1000, rules)
     else:
-        yield from _landing(act, trace, space)
+        yield from _landing(act, trace, rules.space)
+
+
+def too_short(act: Act, seconds: float, rules: Rules) -> Violation:
+    """A handler may cut a duration to a limit that the plan does not name, but no limit is next to nothing."""
+    is_certain = rules.max_duration_s or seconds < SHORTEST_LIMIT_S
+    check = replace(checks.TOO_SHORT, level="must" if is_certain else "should")
+    return check.broken(f"{act.seconds:g} s", f"{seconds:.2f} s")
 
 
 def _difference(act: Act, trace: Trace) -> str:
@@ -99,7 +108,7 @@ def _landing(act: Act, trace: Trace, space: Space) -> Iterator[Violation]:
     for named, real in places:
         point = named or (trace.before and space.to_display(trace.before))
         if point and real and not space.covers(point, real):
-            wanted = space.to_screen(point) if named else trace.before
+            wanted = space.to_screen(point) if named or not trace.before else trace.before
             origin = f"for the model's {list(named)}" if named else "where the pointer already was"
             drawn = picture.of_points(space.screen, wanted, real)
             yield checks.MISSED.broken(f"{wanted} on the real screen, {origin}", str(real), picture=drawn)

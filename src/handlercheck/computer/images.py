@@ -8,15 +8,8 @@ from handlercheck.computer import checks, pattern, picture
 from handlercheck.computer.events import Box
 from handlercheck.computer.intent import Act
 from handlercheck.computer.space import Space
-from handlercheck.reply import Reply
 
-SMALLEST_SIDE = 8  # of an image that is sure to be readable
-
-
-def view_of(reply: Reply) -> pattern.View | None:
-    """What the reply's last image shows, if it has one that can be decoded."""
-    data = reply.images[-1].get("data") if reply.images else None
-    return pattern.read(data) if isinstance(data, str) else None
+SLIVER = 0.05  # of the screen; a thinner region may hold too little of the pattern to be read
 
 
 def judge_size(view: pattern.View, space: Space) -> Iterator[Violation]:
@@ -31,11 +24,12 @@ def judge_size(view: pattern.View, space: Space) -> Iterator[Violation]:
 
 def judge_view(act: Act, view: pattern.View, space: Space, blue: int) -> Iterator[Violation]:
     """`blue` marks what the suite's screen shows now."""
+    if _is_sliver(act, space):
+        return
     if view.blue == pattern.DECOY_BLUE:
         yield checks.OTHER_DISPLAY.broken("an image of its own display", "an image of another one")
     elif view.area is None:
-        if min(view.size) >= SMALLEST_SIDE:
-            yield checks.NO_SCREEN.broken("the suite's colour pattern", "an image of something else", "other")
+        yield checks.NO_SCREEN.broken("the suite's colour pattern", "an image of something else", "other")
     elif view.blue != blue:
         yield checks.NO_SCREEN.broken("the screen as it is now", "the screen as it was before it changed", "stale")
     else:
@@ -46,6 +40,11 @@ def judge_view(act: Act, view: pattern.View, space: Space, blue: int) -> Iterato
             yield checks.WRONG_AREA.broken(
                 f"{list(wanted)} of the real screen", f"about {list(seen)}", act.action, drawn
             )
+
+
+def _is_sliver(act: Act, space: Space) -> bool:
+    x0, y0, x1, y1 = act.region or (0, 0, *space.display)
+    return min((x1 - x0) / space.display[0], (y1 - y0) / space.display[1]) < SLIVER
 
 
 def _pixels(area: Box, space: Space) -> Box:

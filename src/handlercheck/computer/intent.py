@@ -57,18 +57,20 @@ class Act:
         return replace(self, needed=needed and self.needed and max(needed, self.needed), cause=cause or self.cause)
 
 
+@dataclass
 class Refusal(Exception):
-    """The call must end in an error, with no input event. With `may_ignore`, a success that does nothing is mild."""
+    """The call must end in an error, with no input event."""
 
-    def __init__(
-        self, check: Check, why: str, cause: str = "", level: Level = "must", may_ignore: bool = False
-    ) -> None:
-        super().__init__(why)
-        self.check, self.cause, self.level, self.may_ignore = check, cause, level, may_ignore
+    check: Check
+    why: str
+    cause: str = ""
+    level: Level = "must"
+    may_ignore: bool = False  # a success that does nothing is then only worth advice
+    named: Point | None = None  # the point that lies outside
 
     def broken(self, saw: str, acted: bool, picture: bytes | None = None) -> Violation:
         check = replace(self.check, level="should" if self.may_ignore and not acted else self.level)
-        return check.broken(f"an error and no input event: {self}", saw, self.cause, picture)
+        return check.broken(f"an error and no input event: {self.why}", saw, self.cause, picture)
 
 
 class Open(Exception):
@@ -151,7 +153,8 @@ class _Reader:
             text = self._field("text", str)
             self.open |= not text.replace("\n", "").replace("\t", "").isprintable()
             self.optional |= not text
-            return Act(action, text=text) if text.isascii() else Act(action, "should", text=text, cause="not ASCII")
+            act = Act(action, text=text)
+            return act if text.isascii() and text.isprintable() else act.eased("should", "not plain ASCII")
         if action == "key":
             return self._chord(Act(action, count=self._repeat()))
         if action == "hold_key":
@@ -207,7 +210,7 @@ class _Reader:
     def _modified(self, act: Act) -> Act:
         if self.call.get("text") in (None, ""):
             self.optional |= "text" in self.call
-            return act
+            return act if act.at else replace(act, cause="no coordinate")
         act = self._chord(act)
         self.open |= not keys.MODIFIERS.issuperset(act.keys)
         return replace(act, cause=act.cause or "modifiers")
@@ -223,7 +226,7 @@ class _Reader:
     def _point(self, name: str) -> Point:
         x, y = self._integers(name, 2)
         if not self.space.holds((x, y)):
-            raise self._outside(name)
+            raise self._outside(name, x, y)
         self.open |= not self.space.shows((x, y))
         return x, y
 
@@ -231,7 +234,7 @@ class _Reader:
         x0, y0, x1, y1 = self._integers("region", 4)
         width, height = self.space.display
         if not (self.space.holds((x0, y0)) and 0 <= x1 <= width and 0 <= y1 <= height):
-            raise self._outside("region")
+            raise self._outside("region", x0, y0)
         if x0 >= x1 or y0 >= y1:
             raise Refusal(checks.BAD_POINT, "the region is empty, or its corners are swapped", "region")
         self.optional |= x1 == width or y1 == height  # the far corner may or may not count as part of the region
@@ -249,9 +252,9 @@ class _Reader:
         self.optional |= any(isinstance(value, float) for value in values)
         return [int(value) for value in values]
 
-    def _outside(self, name: str) -> Refusal:
+    def _outside(self, name: str, x: int, y: int) -> Refusal:
         why = "{} {} is not within {}x{}".format(name, self.call[name], *self.space.display)
-        return Refusal(checks.BAD_POINT, why, "out of bounds")
+        return Refusal(checks.BAD_POINT, why, "out of bounds", named=(x, y))
 
 
 def _is_whole(value: Any) -> bool:

@@ -74,9 +74,13 @@ def _locate(image: Image.Image, mark: int) -> tuple[Box, Box] | None:
     if across is None or down is None:
         return None
     box = (across[0], down[0], across[1], down[1])
-    x = _ends(_profile(red.crop(box), (box[2] - box[0], 1)))
-    y = _ends(_profile(green.crop(box), (1, box[3] - box[1])))
-    return (box, (x[0], y[0], x[1], y[1])) if x and y else None
+    row, column = (box[2] - box[0], 1), (1, box[3] - box[1])
+    x, y = _ends(_profile(red.crop(box), row)), _ends(_profile(green.crop(box), column))
+    drift = _ends(_profile(blue.crop(box), row))
+    # With red and blue swapped, a stripe of the gradient passes for the mark. There, blue changes more than red.
+    if x and y and drift and abs(drift[1] - drift[0]) <= abs(x[1] - x[0]):
+        return box, (x[0], y[0], x[1], y[1])
+    return None
 
 
 def _profile(band: Image.Image, size: Size) -> bytes:

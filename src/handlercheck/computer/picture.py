@@ -5,12 +5,15 @@ import math
 
 from PIL import Image, ImageDraw, ImageFont
 
+from handlercheck.checks import excerpt
 from handlercheck.computer import pattern
 from handlercheck.computer.events import Box, Point, Size
+from handlercheck.computer.space import Space
 
 WIDTH, MARGIN, LINE = 640, 24, 22
 WANTED, SEEN, INK, PAPER = "#00703c", "#d0021b", "#222222", "#ffffff"
 RADIUS = 11
+FAR = 10**6
 
 
 class _Sheet:
@@ -28,11 +31,8 @@ class _Sheet:
 
     def place(self, x: float, y: float) -> tuple[float, float]:
         """Whatever lies off the screen is drawn in the margin on its side."""
-        x, y = (min(max(at * self.scale, -MARGIN / 2), size * self.scale + MARGIN / 2) for at, size in self._axes(x, y))
-        return x + MARGIN, y + MARGIN
-
-    def _axes(self, x: float, y: float) -> list[tuple[float, int]]:
-        return [(x, self.screen[0]), (y, self.screen[1])]
+        width, height = (side * self.scale for side in self.screen)
+        return _within(x * self.scale, width), _within(y * self.scale, height)
 
     def png(self) -> bytes:
         buffer = io.BytesIO()
@@ -40,10 +40,25 @@ class _Sheet:
         return buffer.getvalue()
 
 
-def of_points(screen: Size, wanted: Point | None, seen: Point) -> bytes:
-    """Without `wanted`, the pointer should not have moved at all."""
-    should = f"Ring: it should have landed at {wanted}." if wanted else "It should have landed nowhere."
-    sheet = _Sheet(screen, should, f"Cross: it landed at {seen}.")
+def _within(at: float, side: float) -> float:
+    return MARGIN + min(max(at, -MARGIN / 2), side + MARGIN / 2)
+
+
+def of_points(screen: Size, wanted: Point, seen: Point) -> bytes:
+    return _points(screen, wanted, seen, f"Ring: it should have landed at {wanted}.")
+
+
+def of_stray(space: Space, named: Point | None, seen: Point) -> bytes:
+    """For a call that should have been refused. `named` is the model's point, if it was only out of bounds."""
+    if named is None:
+        return _points(space.screen, None, seen, "The call names no valid point: the pointer should have stayed.")
+    near = (min(max(named[0], -FAR), FAR), min(max(named[1], -FAR), FAR))
+    legend = f"Ring: the model's {excerpt(str(list(named)), 30)} is off the screen, and should have been refused."
+    return _points(space.screen, space.to_screen(near), seen, legend)
+
+
+def _points(screen: Size, wanted: Point | None, seen: Point, legend: str) -> bytes:
+    sheet = _Sheet(screen, legend, f"Cross: it landed at {seen}.")
     x, y = sheet.place(*seen)
     if wanted:
         u, v = sheet.place(*wanted)

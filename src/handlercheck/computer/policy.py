@@ -12,8 +12,8 @@ NOT_IN_VERSION, SWITCHED_OFF, NOT_IN_PLAN = "not in this version", "switched off
 def withheld(tool: Tool, plan: Plan, entry: Mapping[str, Any] | None) -> dict[str, str]:
     """Each action that must be refused, and why."""
     listed = plan.computer.actions
-    reasons = {action: NOT_IN_PLAN for action in tool.operations if listed is not None and action not in listed}
-    reasons |= dict.fromkeys(_switched_off(tool, plan, entry), SWITCHED_OFF)
+    reasons = dict.fromkeys(_switched_off(tool, plan, entry), SWITCHED_OFF)
+    reasons |= {action: NOT_IN_PLAN for action in tool.operations if listed is not None and action not in listed}
     return reasons | {action: NOT_IN_VERSION for action in operations("computer") if action not in tool.operations}
 
 

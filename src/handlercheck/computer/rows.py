@@ -52,6 +52,8 @@ def play(desk: Desk) -> None:
             seen[action] = shown
         if any(each.violation.check.contract == case.contract for each in trial.sightings[before:]):
             return  # the rest would show the same cause, and a faulty handler may be slow to show it
+    if desk.unseen and case.contract != "result":
+        trial.gap(desk.unseen)
     if seen and not any(seen.values()):
         hint = "; say `enable_zoom = true` or `false` under [computer]" if rules.unsure & seen.keys() else ""
         trial.gap(f"no plain {' or '.join(seen)} works, so its refusals prove nothing{hint}")
