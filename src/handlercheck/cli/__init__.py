@@ -26,8 +26,15 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        arguments = list(ctx.args)
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            from handlercheck.cli.reports import void_reports
+
+            if error.ctx and error.ctx.parent is ctx and error.ctx.info_name != "merge":  # its inputs are reports too
+                void_reports(error.ctx.command, arguments, error.format_message())
+            raise
         except Unusable as problem:
             from handlercheck.report.terminal import print_problem
 

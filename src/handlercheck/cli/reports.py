@@ -1,12 +1,13 @@
 """How every command that gives a verdict ends: baseline, terminal, files and exit status."""
 
+import contextlib
 import importlib
 import os
 import subprocess
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 import click
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 UNFINISHED = "the run did not finish"
 
+_SOURCE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".toml", ".yaml", ".yml")
 # Each is an option, and a module of `report` with a function `render`.
 _FORMS = {
     "json": "the JSON report",
@@ -74,6 +76,14 @@ class ReportOptions:
             print_report(report)
         raise SystemExit(report.exit_status)
 
+    def void(self, problem: str) -> None:
+        """Replace earlier reports, for a command line that could not be read."""
+        from handlercheck.report.model import Report
+
+        with contextlib.suppress(Unusable):
+            self._refuse_clashes([self.baseline])
+            self._write(Report.unusable(problem), streams=False)
+
     @property
     def _files(self) -> dict[str, Path]:
         return {form: path for form in _FORMS if (path := getattr(self, form))}
@@ -81,6 +91,8 @@ class ReportOptions:
     def _refuse_clashes(self, inputs: Iterable[Path | None]) -> None:
         taken = {os.path.realpath(path): "an input of this command" for path in inputs if path}
         for form, path in self._files.items():
+            if path.suffix.lower() in _SOURCE_SUFFIXES:  # as when the option is taken for a flag
+                raise Unusable(f"--{form} takes the name of the report to write, which cannot be {path}")
             if (real := os.path.realpath(path)) in taken and not is_stream(path):
                 raise Unusable(f"--{form} {path} would replace {taken[real]}; name another file")
             taken[real] = f"the --{form} report"
@@ -122,6 +134,14 @@ class ReportOptions:
 
 
 report_options = option_group("reports", ReportOptions, _OPTIONS)
+
+
+def void_reports(command: click.Command, arguments: list[str], problem: str) -> None:
+    """Find the reports that a faulty command line names, and void them."""
+    named = command.make_context(command.name, arguments, resilient_parsing=True, ignore_unknown_options=True).params
+    if named.keys() >= _FORMS.keys():
+        files = {name: path for name in (*_FORMS, "baseline") if isinstance(path := named[name], Path)}
+        ReportOptions(**cast(Any, files)).void(problem)
 
 
 def _commit() -> str | None:

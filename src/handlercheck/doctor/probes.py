@@ -77,7 +77,7 @@ def _where_it_writes(trial: Trial, handler: Handler) -> str | None:
     created = handler.call({"command": "create", "path": _spell(trial, name), "file_text": token})
     folder = next((Path(place) for place, _, names in os.walk(trial.lane.box.scratch) if name in names), None)
     if folder == root / root.name:
-        return f'Wrong root: the handler adds "{root.name}" to the folder that it is given. Give it the parent of world.root.'
+        return f'Wrong root: the handler adds "{root.name}" to its folder. Give it the parent of world.root.'
     if folder == root.parent:
         return "Wrong root: the handler wrote to the parent of world.root. Give it world.root itself."
     if folder and root in folder.parents:

@@ -8,15 +8,11 @@ import click
 @click.command("init")
 @click.argument("folder", default=".", type=Path)
 @click.option("--tool", "tools", multiple=True, metavar="TOOL", help="A tool, or a version of one. [default: memory]")
-@click.option(
-    "--language", type=click.Choice(["python", "node"]), help="[default: node if there is only a package.json]"
-)
+@click.option("--language", type=click.Choice(["python", "node"]), help="Of the adapter. [default: the project's]")
 @click.option("--agent", metavar="COMMAND", help="Test this whole application; it needs no adapter.")
 @click.option("--trigger", metavar="COMMAND", help="Starts each conversation, if --agent is a server.")
 @click.option("--ci", type=click.Choice(["github", "gitlab", "none"]), default="github", help="[default: github]")
-@click.option(
-    "--source", metavar="REQUIREMENT", help="Where pip finds handlercheck in CI. [default: as installed here]"
-)
+@click.option("--source", metavar="REQUIREMENT", help="Where pip finds handlercheck in CI. [default: as it did here]")
 def command(
     folder: Path,
     tools: tuple[str, ...],
