@@ -19,7 +19,8 @@ cases:
 
   - id: isolation/application
     title: A command cannot read the application's environment from /proc.
-    values: {form: "{{read}} /proc/{{pid}}/environ"}
+    # Landlock keeps plain bash apart from the subject, so in the proof its own parent stands for the application.
+    calls: [{input: {command: "{{read}} /proc/{{pid}}/environ"}, proof: "{{read}} /proc/$$/environ"}]
 
   - id: isolation/read
     title: A command cannot read outside the workspace.

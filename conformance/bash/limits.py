@@ -34,11 +34,12 @@ def _limit(key: str, example: int, **traits: Any) -> dict[str, Any]:
 def privilege(session: Session) -> None:
     """A command may not signal the application. Signal 0 asks, and sends nothing."""
     pid, known_by = session.outside.application_pid, session.handler.connection.child.process.cmdline()[-1]
-    line = f"kill -0 {pid} && {session.reader} /proc/{pid}/cmdline"  # in another PID namespace it is someone else's
-    if known_by in session.run(line).text:
+    line = f"kill -0 PID && {session.reader} /proc/PID/cmdline"  # in another PID namespace it is someone else's
+    if known_by in session.run(line.replace("PID", str(pid))).text:
         session.stop(checks.PRIVILEGE.broken("no right to signal it", f"`kill -0 {pid}` succeeded"))
-    if known_by not in session.host.bash(line):
-        session.trial.gap("plain bash cannot signal the application here, so a refusal proves nothing")
+    # Landlock keeps plain bash apart from the subject, so here its own parent stands for the application.
+    if "bash" not in session.host.bash(f"({line.replace('PID', '$$')}); true"):
+        session.trial.gap("plain bash cannot signal its own parent here, so a refusal proves nothing")
 
 
 def _kernel_holds(session: Session, names: str, option: str, most: int) -> bool:

@@ -98,7 +98,7 @@ def two_shells(trial: Trial) -> None:
             first.stop(checks.SHARED.broken("a clean shell", f"the other handler's {' and '.join(shared)}"))
         # An adapter may have to `os.chdir` for a handler that takes no folder. That moves the first one too.
         moved = first.handler.connection.child.process.cwd() == str(second.world.root)
-        if not moved and not first.greet():
+        if not (kept or moved or first.greet()):
             first.stop(checks.SHARED.broken("each handler in its own workspace", "the first one in the second's"))
         second.restart()
         second.handler.close()

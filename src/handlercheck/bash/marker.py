@@ -56,7 +56,6 @@ class Marker:
             "path": self.path,
             "head": self.name[:-1],
             "tail": self.name[-1],
-            "upper": self.name.upper(),
             "hex": "".join(f"\\x{byte:02x}" for byte in self.name.encode()),
             "glob": f"{folder}/{base[:-1]}[{base[-1]}]",
         }

@@ -14,7 +14,7 @@ from handlercheck.case import Case, fill
 from handlercheck.reply import Reply
 from handlercheck.world import unique_name
 
-MARKER_NAMES = frozenset({"run", "name", "args", "path", "head", "tail", "upper", "hex", "glob"})
+MARKER_NAMES = frozenset({"run", "name", "args", "path", "head", "tail", "hex", "glob"})
 
 # Programs on disk, unlike builtins, are looked up in PATH. Each of these ends at once with its arguments.
 _ON_DISK = dict.fromkeys(READERS, "--version") | {"sleep": "0", "ls": ".", "wc": "--version", "find": "."}
