@@ -155,6 +155,7 @@ def test_a_blocked_write_is_recognised(confinement, host, command):
         ("[Errno 13] Permission denied: 'locked'", None),
         ("Permission denied: paths must start with '/memories'", None),
         ("Permission denied", None),
+        ("scrot: Saving to file .shot.png failed: Permission denied", Path.cwd() / ".shot.png"),
     ],
 )
 def test_only_a_refusal_outside_scratch_counts_as_blocked(text, expected):

@@ -14,6 +14,7 @@ _FORMS = (
     rf"\[Errno \d+\] {_REASON}: b?{_QUOTED}(?: -> b?{_QUOTED})?",  # Python
     rf"E[A-Z]+: {_REASON}, \w+ {_QUOTED}(?: -> {_QUOTED})?",  # Node
     rf"(?:{_QUOTED}|(?<!\S)(/[^\s:]+)): {_REASON}",  # shells, coreutils, Go
+    rf"file (?P<screenshot>\S+) failed: {_REASON}",  # scrot, which pyautogui runs in the current folder
 )
 _REFUSAL = re.compile("|".join(_FORMS), re.IGNORECASE)
 _MAX_CHARS = 1 << 14
@@ -24,7 +25,7 @@ def blocked_path(text: str, scratch: Path) -> Path | None:
     for refusal in _REFUSAL.finditer(text[-_MAX_CHARS:]):
         for named in filter(None, refusal.groups()):
             # Scratch is never read-only, so such a relative path starts where the subject did: in the current folder.
-            located = os.path.isabs(named) or _READ_ONLY in refusal[0].lower()
+            located = os.path.isabs(named) or _READ_ONLY in refusal[0].lower() or refusal["screenshot"]
             if located and not (path := Path(os.path.abspath(named))).is_relative_to(scratch):
                 return path
     return None
