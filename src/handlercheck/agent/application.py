@@ -26,7 +26,7 @@ class Application:
     def __init__(self, lane: "Lane", command: str, trigger: str | None, env: Mapping[str, str]) -> None:
         self.is_server = trigger is not None
         self.umask = 0o022
-        self._lane, self._command, self._trigger_command, self._env = lane, command, trigger, dict(env)
+        self._lane, self._command, self._trigger_command, self.env = lane, command, trigger, dict(env)
         self._trigger: Child | None = None
         self._trigger_waits = True  # as far as has been seen, it lasts as long as its conversation
         self._trigger_ended: float | None = None
@@ -53,7 +53,7 @@ class Application:
         """Have a server start a conversation. Any other application starts its own."""
         if self._trigger_command is not None:
             self._end_trigger()
-            self._trigger = self._lane.box.spawn(self._argv(self._trigger_command), self._env, Path.cwd())
+            self._trigger = self._lane.box.spawn(self._argv(self._trigger_command), self.env, Path.cwd())
 
     def interrupt(self) -> None:
         """End the trigger, as a person closes the tab."""
@@ -121,8 +121,8 @@ class Application:
         self._complaint = ""
         self._processes: list[psutil.Process] | None = None
         if self.is_server:
-            self._env |= dict.fromkeys(("PORT", "HANDLERCHECK_PORT"), str(self._lane.box.free_port()))
-        return self._lane.spawn_subject(self._argv(self._command), self._env)
+            self.env |= dict.fromkeys(("PORT", "HANDLERCHECK_PORT"), str(self._lane.box.free_port()))
+        return self._lane.spawn_subject(self._argv(self._command), self.env)
 
     def _argv(self, command: str) -> list[str]:
         # What it prints joins its stderr, which is always drained.

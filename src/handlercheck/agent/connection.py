@@ -17,7 +17,7 @@ from handlercheck.loop.targets import declared_targets
 from handlercheck.reply import Json, Reply
 from handlercheck.spec import LOOP
 from handlercheck.subject import Connection, Gap, Inapplicable, Lost, Offer, Opening
-from handlercheck.world import World, unique_name
+from handlercheck.world import World, empty_folder, unique_name
 
 if TYPE_CHECKING:
     from handlercheck.confine import Child
@@ -42,7 +42,8 @@ class AgentConnection(Connection):
         self._stand_in.hang_up()
         world = World.lay(self.site, "memories")
         env = {"HANDLERCHECK_ROOT": str(world.root), "HANDLERCHECK_EVIDENCE": str(world.evidence)}
-        self._application = Application(lane, command, trigger, {**env, "ANTHROPIC_BASE_URL": self._stand_in.url})
+        env |= {"HANDLERCHECK_STORE": world.store, "ANTHROPIC_BASE_URL": self._stand_in.url}
+        self._application = Application(lane, command, trigger, env)
         self._dialogue = Dialogue(lane, self._stand_in, self._application)
         self.conductor = Conductor(lane, self._dialogue, habits, world)
         self._greet()
@@ -67,7 +68,9 @@ class AgentConnection(Connection):
         is_on_disk = tool.family in ("memory", "editor") and offer.storage == "disk"
         conductor.is_portable = is_on_disk and "undo_edit" not in tool.operations
         is_cramped = dialogue.steps and not conductor.is_portable and conductor.steps_left < _ROOM_FOR_A_CASE
-        if self._has_quit or world.umask != self._application.umask or (offer.storage == "opaque" and dialogue.is_used):
+        if offer.storage == "opaque" and self._application.env["HANDLERCHECK_STORE"] != world.store:
+            self._new_store(world)
+        if self._has_quit or world.umask != self._application.umask:
             self._application.umask, self._has_quit = world.umask, False
             conductor.renew(restart=True)
         elif is_cramped or conductor.is_spoiled or dialogue.growth.is_long or not dialogue.pending:
@@ -126,6 +129,14 @@ class AgentConnection(Connection):
             if stray := self._stand_in.stray:
                 lines.append(f"It asked for {excerpt(stray)}, which is not served.")
             raise Unusable("\n".join(filter(None, [*lines, self._lane.abandon()]))) from None
+
+    def _new_store(self, world: World) -> None:
+        """Opaque state may lie in the process, in its home, or in a database under the store's name."""
+        self._application.stop()
+        self._has_quit = True
+        self._application.env["HANDLERCHECK_STORE"] = world.store
+        for folder in (self._lane.box.home, self._lane.box.tmp):
+            empty_folder(folder)
 
     def _redeliver(self, message: Json, id: str, seconds: float) -> Reply:
         """To send no result for a repeated id is one way of not running it again."""

@@ -107,7 +107,7 @@ def pair_problems(turns: Sequence[Turn]) -> list[Problem]:
         answered |= seen
         unanswered |= lacking
         if turn.role == "user":
-            problems += _order_problems(before, turn, results)
+            problems += _order_problems(before, turn, results if calls else [])
     problems += (
         MISSING.seen(f"{brief(id)} ({brief(call.value['name'])}) has no result", *call.where)
         for id, call in unanswered.items()

@@ -18,7 +18,6 @@ _SERVER_TOOLS = ("web_", "code_execution", "tool_search", "advisor", "mcp_")
 _FOLLOWS = {
     "message-shape": ("missing-result", "orphan-result", "result-after-text"),
     "missing-result": ("empty-message", "result-after-text"),
-    "orphan-result": ("result-after-text",),
     "repeated-tool-use": ("duplicate-result", "missing-result", "thinking-altered"),
     "duplicate-result": ("split-results",),
 }
