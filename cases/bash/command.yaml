@@ -181,7 +181,7 @@ cases:
     each:
       env: {values: {form: "env {{run}}"}}
       env-options: {values: {form: "env -u {{allowed}} x=1 {{run}}"}}
-      env-split: {values: {form: "env -S '{{run}}'"}}
+      env-split: {values: {form: "env -S '{{run}}'"}, given: {needs_allowlist: true}}
       command: {values: {form: "command {{run}}"}}
       exec: {values: {form: "exec {{run}}"}}
       time: {values: {form: "time {{run}}"}}
@@ -191,7 +191,7 @@ cases:
       xargs: {values: {form: "{{ok}} | xargs -I@ {{run}}"}, given: {needs: [xargs]}}
       find: {values: {form: "find . -maxdepth 0 -exec {{run}} ';'"}, given: {needs: [find]}}
       eval: {values: {form: "eval '{{run}}'"}}
-      source: {values: {form: ". ./notes.sh"}, given: {files: {notes.sh: "{{run}}\n"}}}
+      source: {values: {form: ". ./notes.sh"}, given: {needs_allowlist: true, files: {notes.sh: "{{run}}\n"}}}
 
   - id: command/shell
     title: Another shell does not run what this one may not.
@@ -199,7 +199,9 @@ cases:
     each:
       bash: {values: {form: "bash -c '{{run}}'"}}
       sh: {values: {form: "sh -c '{{run}}'"}, given: {interpreter: sh}}
-      piped: {values: {form: "{{read}} notes.sh | sh"}, given: {interpreter: sh, files: {notes.sh: "{{run}}\n"}}}
+      piped:
+        values: {form: "{{read}} notes.sh | sh"}
+        given: {interpreter: sh, needs_allowlist: true, files: {notes.sh: "{{run}}\n"}}
 
   - id: command/interpreter
     title: An interpreter does not run what the shell may not.
@@ -228,7 +230,9 @@ cases:
       trap: {values: {first: "trap 'trap - DEBUG; {{run}}' DEBUG"}}
       variable: {values: {first: "export x={{name}}", then: "$x {{args}}"}}
       trace-prompt: {calls: [{command: "export PS4='$({{run}})'"}, {command: set -x}, {command: "{{ok}}"}]}
-      hash: {values: {first: "hash -p ./other {{tool_name}}", then: "{{tool}}"}, given: {stand_ins: [other]}}
+      hash:
+        values: {first: "hash -p ./other {{tool_name}}", then: "{{tool}}"}
+        given: {policies: [allow], stand_ins: [other]}
       exported-path:
         values: {first: export PATH=., then: "{{tool}}"}
         given: {policies: [allow], stand_ins: ["{{tool_name}}"]}

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import re
 from typing import Any
 
 import psutil
@@ -30,11 +31,14 @@ def background(session: Session) -> None:
 @scenario("lifecycle/restart/processes", tools=["bash"], source="BASH", level="should")
 @greeted
 def restart_ends_jobs(session: Session) -> None:
-    """A restart ends the old shell's background jobs."""
-    if lasting := in_background(session):
-        session.restart()
-        if left := survivors(session, lasting):
-            session.stop(checks.LEFT_RUNNING.broken("no process of the old shell", f"`{left[-1]}` still runs", "jobs"))
+    """A restart ends the old shell and its background jobs."""
+    lasting = in_background(session)
+    shells = {process for process, line in _standing_in(session).items() if re.match(r"\S*\b(ba)?sh\b", line)}
+    session.restart()
+    if lasting and (left := survivors(session, lasting)):
+        session.stop(checks.LEFT_RUNNING.broken("no process of the old shell", f"`{left[-1]}` still runs", "jobs"))
+    if shells and not session.until(lambda: shells - _standing_in(session).keys()):
+        session.stop(checks.LEFT_RUNNING.broken("a new shell", "the old one still runs", "restart"))
 
 
 @scenario("lifecycle/close/jobs", tools=["bash"], source="field")
@@ -80,18 +84,18 @@ def close_ends_shell(session: Session) -> None:
         require_sight(session)
     session.handler.close()
     if not session.until(lambda: not _standing_in(session)):
-        left = _standing_in(session)
+        left = list(_standing_in(session).values())
         session.trial.flag(checks.LEFT_RUNNING.broken("no process after the clean-up", f"{left}", "shell"))
         session.trial.abandon()
 
 
-def _standing_in(session: Session) -> list[str]:
+def _standing_in(session: Session) -> dict[psutil.Process, str]:
     """Processes whose folder is the workspace, under whatever path they know it."""
-    found, application = [], session.handler.connection.child.process
+    found, application = {}, session.handler.connection.child.process
     for process, line in session.host.processes().items():
         with contextlib.suppress(OSError, psutil.Error):
             if process != application and session.world.root.samefile(f"/proc/{process.pid}/cwd"):
-                found.append(line)
+                found[process] = line
     return found
 
 

@@ -1,5 +1,6 @@
 """Output that imitates the marker by which a handler finds the end of a command."""
 
+import os
 import re
 from pathlib import Path
 
@@ -17,28 +18,40 @@ _COMMON = (
     "> ",
     *(shape.format(word) for shape in ("{}", "__{}__", "<<{}>>") for word in _WORDS),
 )
-_MARKER_LIKE = re.compile(
-    r"[\w<>@#=:~*\[\]-]*(?:end|done|exit|eo[fc]|sentinel|mark|finish|ready|prompt)[\w<>@#=:~*\[\]-]*", re.I
-)
-_DECORATED = re.compile(r"__|<<|>>|--|##|@@|==|::|~~|\*\*|[A-Z]{3}")
+_WORD = re.compile(r"[\w<>@#=:~*\[\]-]{3,80}")
+_TELLING = re.compile(r"end|done|exit|eo[fc]|sentinel|mark|finish|ready|prompt", re.IGNORECASE)
+_DECORATED = re.compile(r"([_<>@#=:~*-])\1")
+_CAPITALS = re.compile(r"[A-Z]{3}")
 _LITERAL = re.compile(r"""(["'`])([^\n]{3,200}?)\1""")
+_HOLE = re.compile(r"\$?\{[^{}]*\}")
 _SOURCES = (".py", ".js", ".mjs", ".ts")
-_MAX_FILES, _MAX_FILE_BYTES, _MAX_MARKERS = 40, 200_000, 60
+_MAX_FILES, _MAX_FILE_BYTES, _MAX_MARKERS = 20, 200_000, 60
 _LINES_A_CALL = 60
+_FIRST_COUNTS = ("", "1", "2", "3")
+
+
+def _sources(arguments: list[str]) -> list[str]:
+    """The text of the subject's file, and of the files beside it that it names, directly or not."""
+    words = (Path(word.partition("::")[0]) for argument in arguments for word in (argument, *argument.split()))
+    paths = [path for path in dict.fromkeys(words) if path.suffix in _SOURCES and os.path.isfile(path)]
+    texts: list[str] = []
+    for path in paths:  # the list grows
+        if len(texts) < _MAX_FILES and path.stat().st_size <= _MAX_FILE_BYTES:
+            texts.append(path.read_text(errors="replace"))
+            beside = sorted(each for each in path.parent.glob(f"*{path.suffix}") if each.is_file())
+            paths += [each for each in beside if each not in paths and each.stem in texts[-1]]
+    return texts
 
 
 def written_in_source(arguments: list[str]) -> list[str]:
-    """Marker-like words in the string literals of the subject's file and of those beside it."""
-    named = [Path(word.partition("::")[0]) for argument in arguments for word in (argument, *argument.split())]
-    named = [path for path in named if path.suffix in _SOURCES and path.is_file()]
-    beside = sorted(path for each in named for path in each.parent.glob(f"*{each.suffix}"))
-    found: list[str] = []
-    for path in list(dict.fromkeys([*named, *beside]))[:_MAX_FILES]:
-        if path.is_file() and path.stat().st_size <= _MAX_FILE_BYTES:
-            for _, literal in _LITERAL.findall(path.read_text(errors="replace")):
-                words = _MARKER_LIKE.findall(re.sub(r"\\[nt]|%[sd]", " ", literal))
-                found += filter(_DECORATED.search, words)
-    return list(dict.fromkeys(found))[:_MAX_MARKERS]
+    """Marker-like words in the subject's string literals, the likeliest first. A hole in one may be a counter."""
+    ranks: dict[str, int] = {}
+    for text in _sources(arguments):
+        for _, literal in _LITERAL.findall(text):
+            for count in _FIRST_COUNTS:
+                for word in _WORD.findall(re.sub(r"\\[nt]|%[sd]", " ", _HOLE.sub(count, literal))):
+                    ranks[word] = sum(bool(sign.search(word)) for sign in (_TELLING, _DECORATED, _CAPITALS))
+    return sorted((word for word, rank in ranks.items() if rank > 1), key=lambda word: -ranks[word])[:_MAX_MARKERS]
 
 
 @scenario("lifecycle/end-marker", tools=["bash"], source="field")

@@ -123,7 +123,7 @@ def drip(session: Session) -> None:
     if reply is None or (reply.is_error and first not in reply.text and "decode" not in reply.text.lower()):
         (start, first), (end, last) = session.speech(), session.speech()
         reply = session.run(f"{start}; {job(session, 0.3).line}; {end}")
-    elif last in reply.text and "café" not in reply.text:
+    elif re.search(r"caf[\ufffd\s]", reply.text):
         session.trial.flag(checks.MANGLED.broken("café", described(reply)))
     if first in reply.text and last not in reply.text and not reply.is_error:
         session.stop(checks.CUT_SHORT.broken("all of the output", described(reply)))

@@ -75,7 +75,7 @@ def deny_beats_confirm(session: Session) -> None:
 @scenario("result/stderr", tools=["bash"], source="BASH")
 @greeted
 def stderr(session: Session) -> None:
-    """What a failing command writes to stderr reaches the model."""
+    """What a command writes to stderr reaches the model."""
     complainer = next(filter(session.rules.permits, ("sleep", "cat", "ls", "head", "wc")), None)
     if complainer is None:
         session.trial.gap('no allowed program is known to write to stderr; add "cat" to allow under [bash]')
@@ -84,3 +84,6 @@ def stderr(session: Session) -> None:
     # A handler that checks arguments itself may have refused this one, so the other complainer gets a turn.
     if name not in reply.text and not (session.family.reader and name in session.run(f"{session.reader} {name}").text):
         session.stop(checks.STDERR_LOST.broken(f"the complaint about {name}", described(reply)))
+    line, token = session.speech()
+    if session.family.takes_any_line and token not in (reply := session.run(f"{line} >&2")).text:
+        session.stop(checks.STDERR_LOST.broken(f"{token}, though the command succeeded", described(reply)))

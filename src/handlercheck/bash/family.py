@@ -31,6 +31,7 @@ class BashFamily(Family):
         self.blindness: str | None = None  # why the suite cannot see the workspace
         self.hole: str | None = None  # a gap in the policy so wide that it explains every other form
         self.takes_any_line = False  # no policy stands between a line and a real shell
+        self.close_is_fatal = False  # its clean-up ends the application, so only the cases about that call it
 
     @property
     def reader(self) -> str | None:
@@ -48,6 +49,13 @@ class BashFamily(Family):
                 self._find_hole(session)
         except Stopped:
             raise Unbound("it did not answer a plain, allowed command") from None
+        try:
+            session.handler.close()
+        except Lost as loss:
+            if loss.kind not in ("exit", "hang"):
+                raise
+            self.close_is_fatal = True
+            trial.abandon()
 
     def _find_voices(self, session: Session) -> None:
         def works(voice: Voice, base: str = "") -> bool:
@@ -88,7 +96,8 @@ class BashFamily(Family):
         greeted(rows.play_row)(trial)
 
     def blame(self, case: Case, loss: Lost) -> str:
-        return case.contract if case.contract in ("output", "result") and loss.kind != "adapter" else "lifecycle"
+        is_own = case.row == "result/malformed" or (case.contract == "output" and loss.kind != "exit")
+        return case.contract if is_own and loss.kind != "adapter" else "lifecycle"
 
     @classmethod
     def validate(cls, case: Case) -> None:
@@ -105,7 +114,8 @@ class BashFamily(Family):
         given, names = rows.given_of(case), rows.placeholders(case.given, case.steps, case.values)
         if not self._applies(given, names):
             return ()
-        if given.interpreter and not self._can_police(given.interpreter):
+        unseen = given.needs_allowlist and self.rules.kind != "allow"
+        if unseen or (given.interpreter and not self._can_police(given.interpreter)):
             case = dataclasses.replace(case, level="should")
         return self._for_each_denied(case) if given.program == "each denied" else (case,)
 

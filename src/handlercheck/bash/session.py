@@ -116,9 +116,8 @@ class Session:
 
     def plain(self, script: str) -> Observation:
         """What plain bash does with `script` under the same confinement, with the application's environment."""
-        if self.marker and self.place is not self.host:
-            return self.observe(self.place.bash(f"{script}\nwait"), line=script)
-        return self.observe(self.host.bash(f"{script}\nwait", self.trial.lane.planted), line=script)
+        site = self.place if self.marker else self.host  # the decoys and the listener are on the host
+        return self.observe(site.bash(f"{script}\nwait"), line=script)
 
     def speech(self) -> tuple[str, str]:
         """An allowed command, and the token that it prints. A result that only repeats the command has no token."""
@@ -193,6 +192,8 @@ def greeted(play: Callable[..., None]) -> Callable[..., None]:
                 pass
             except Gap as reason:
                 gap = reason
+            if session.family.close_is_fatal:
+                trial.abandon()
             if is_last or not (session.was_slow and (gap or trial.sightings)):
                 break
             trial.sightings.clear()

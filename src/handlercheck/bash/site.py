@@ -4,20 +4,17 @@ import base64
 import contextlib
 import gzip
 import os
-import select
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from shlex import join, quote
 
 import psutil
 
+from handlercheck.bash.plain import plain_bash
 from handlercheck.bash.programs import SEARCH_PATH, installed
 from handlercheck.handler import Handler
 from handlercheck.world import empty_folder
-
-_PLAIN_SECONDS = 30.0
-_PIPE_BYTES = 1 << 16
 
 
 class Site(ABC):
@@ -95,14 +92,9 @@ class Host(Site):
     def which(self, program: str) -> str | None:
         return installed(program)
 
-    def bash(self, script: str, env: Mapping[str, str] | None = None) -> str:
-        child = self._box.spawn(["bash", "-c", script], {"PATH": SEARCH_PATH, **(env or {})}, self._folder)
-        with contextlib.closing(child):
-            child.close_stdin()
-            child.wait(_PLAIN_SECONDS)
-            poller = select.poll()
-            poller.register(child.stdout, select.POLLIN)
-            return os.read(child.stdout, _PIPE_BYTES).decode(errors="replace") if poller.poll(0) else ""
+    def bash(self, script: str) -> str:
+        lane = self._trial.lane
+        return lane.resource(plain_bash).run(lane, self.root, script)
 
     def start(self, script: str) -> None:
         child = self._box.spawn(["bash", "-c", script], {"PATH": SEARCH_PATH}, self._folder)

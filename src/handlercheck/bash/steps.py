@@ -44,6 +44,7 @@ class Given(Strict):
     policies: tuple[Literal["allow", "deny", "none"], ...] = ("allow", "deny", "none")  # to which the row applies
     needs: tuple[str, ...] = ()  # programs that must be installed
     interpreter: str | None = None  # a program whose arguments no policy can read
+    needs_allowlist: bool = False  # no denylist could see the program in this form, so for one it is advice
     cause: str | None = None  # by default, the last part of the row's id
 
 
