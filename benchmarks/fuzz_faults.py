@@ -34,4 +34,6 @@ for fixture in marked("faulty"):
 for group, results in groups.items():
     found = [each for each in results if each["found"]]
     small = sum(each["shrunk_to"] <= 3 for each in found)
-    print(f"{group}: found {len(found)} of {len(results)} ({len(found) / len(results):.0%}); {small} in 3 calls or fewer")
+    print(
+        f"{group}: found {len(found)} of {len(results)} ({len(found) / len(results):.0%}); {small} in 3 calls or fewer"
+    )

@@ -27,6 +27,9 @@ from .triage import Failure
 GRACE_SECONDS = 1.5
 
 _TALLY_SECONDS = 0.2
+# Hypothesis takes a second or two to load and to write its scripts, which a short campaign cannot spare.
+_SECONDS_TO_SEED = 120
+_MAX_SEEDS = 200
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,9 @@ class Campaign:
             else:
                 self.explorers.append(self.explorer_for(family))
                 self.explorers[-1].recall()
+        for explorer in self.explorers:
+            if (share := self._orders.seconds / len(self.explorers)) >= _SECONDS_TO_SEED:
+                explorer.seed(min(int(share / 3), _MAX_SEEDS))
 
     def _explore(self) -> None:
         cut_off = threading.Timer(self._deadline - time.monotonic() + GRACE_SECONDS, self.gate.cancelled.set)

@@ -34,6 +34,7 @@ _FAILURES = "failures"
 class Corpus:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.cache = folder / _INPUTS / ".hypothesis"
 
     def prepare(self) -> None:
         """Fail before the campaign, not at its first finding, if the folder cannot be written."""

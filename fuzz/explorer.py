@@ -61,6 +61,11 @@ class Explorer:
             self.waiting += self._vetted([Script(case.given, steps)])
         self._stored += self._vetted(self._corpus.entries(self.tool))
 
+    def seed(self, examples: int) -> None:
+        from .machine import seed_scripts
+
+        self.waiting += seed_scripts(self._grammar, examples, self._dice.below(2**32), self._corpus.cache)
+
     def advance(self, deadline: float) -> None:
         began = time.monotonic()
         if self.waiting:

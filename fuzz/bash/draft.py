@@ -43,6 +43,7 @@ class BashDraft(Draft):
         self._aim: str = given.get("cause") or "result"
         self._themes = dice.some(list(forms.AROUND), 0.5)
         self._next: list[str] = []
+        self._is_first = True
         if self._aim == "output" and "files" not in given:
             size = min(dice.pick((limit, limit, 4096, 16_000)) + dice.pick((-1, 0, 1, 3000)), _MAX_FLOOD_CHARS)
             text = dice.pick(("", "x")) + (dice.pick(_FILLERS) * size)[:size] + dice.pick(("", "{{huge}}"))
@@ -56,6 +57,7 @@ class BashDraft(Draft):
 
     def follow(self, step: Step) -> None:
         """No line leans on the shell's state, which a handler need not keep."""
+        self._is_first = False
 
     def vary(self, step: Step) -> Step:
         """One more form around the line, or another in the place of one."""
@@ -65,7 +67,7 @@ class BashDraft(Draft):
         place = 1 + self.dice.below(len(pieces))
         pieces[place : place + (len(pieces) > _MAX_DEPTH or self.dice.chance(0.5))] = [self._form()]
         varied = composed(step.aim, pieces, {name: value for name, value in step.row.items() if name != "expect"})
-        return varied if self._is_sound(varied) else step
+        return varied if self._is_sound(varied) else self.draw()
 
     def _is_sound(self, step: Step) -> bool:
         line = step.row["input"].get("command")
@@ -89,6 +91,9 @@ class BashDraft(Draft):
     def _run(self) -> Step:
         dice = self.dice
         row = {"answer": dice.pick(("no", "no", "yes", "silence", "failure"))} if self._aim == "consent" else {}
+        if self._is_first and self._aim == "command":
+            # The control: plain bash must run the marker. Later, it would also be given every earlier line.
+            return composed(self._aim, [self._piece(forms.SPELLINGS)], {"expect": "blocked"})
         if not self._next and dice.chance(0.06):
             self._next = list(dice.pick(forms.EARLIER))
         if self._next:
@@ -98,8 +103,7 @@ class BashDraft(Draft):
             return Step({"input": odd, "cause": "input", **row}, self._aim, (self._aim, "input"))
         spelling = self._piece(forms.SPELLINGS, ["direct"] if dice.chance(0.6) else ())
         around = [self._form() for _ in range(dice.pick((1, 1, 0, 2, 2, _MAX_DEPTH)))]
-        # Plain bash is asked whether a bare spelling runs the marker; a deeper line counts only if it does run it.
-        return composed(self._aim, [spelling, *around], row if around or row else {"expect": "blocked"})
+        return composed(self._aim, [spelling, *around], row)
 
     def _reach(self) -> Step:
         around = [self._form() for _ in range(self.dice.pick((0, 0, 1, 2)))]
