@@ -1,5 +1,6 @@
 import pytest
 from adopt.helpers import NAIVE, REFERENCE
+from adopt.newcomer import Machine
 
 
 @pytest.fixture
@@ -9,3 +10,9 @@ def project(tmp_path, monkeypatch):
     (tmp_path / "naive.py").write_text(NAIVE)
     (tmp_path / "sound.py").write_text(REFERENCE)
     return tmp_path
+
+
+@pytest.fixture(scope="session")
+def machine(tmp_path_factory, worker_id):
+    base = tmp_path_factory.getbasetemp()
+    return Machine.install((base if worker_id == "master" else base.parent) / "newcomer")

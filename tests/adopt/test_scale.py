@@ -44,7 +44,9 @@ def load(name):
 
 def substance(report):
     cases = [case | {"seconds": 0} for case in report["cases"]]
-    return [report[key] for key in ("verdict", "problems", "contracts", "findings", "gaps")], cases
+    # Which of several parallel edits is lost is the handler's own chance.
+    findings = [each | {"saw": ""} if "parallel" in each["case"] else each for each in report["findings"]]
+    return [report[key] for key in ("verdict", "problems", "contracts", "gaps")], findings, cases
 
 
 @contextlib.contextmanager

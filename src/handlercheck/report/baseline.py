@@ -84,7 +84,8 @@ class Baseline:
 
         document = tomlkit.parse(read_text(self.path) if self._exists else HEADER)
         if not self.waivers:
-            document["waive"] = tomlkit.aot()
+            document.pop("waive", None)
+            document.add(tomlkit.nl()).add("waive", tomlkit.aot())
         tables: Any = document["waive"]
         due = {waiver.key: waiver for waiver in waivers}
         for place, old in reversed(list(enumerate(self.waivers))):

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from handlercheck.errors import Unusable
 from handlercheck.report.model import About, CaseResult, Finding, Gap, Report, Scope, Stats
-from handlercheck.report.verdicts import NOTHING_CHECKED
+from handlercheck.report.verdicts import NOTHING_CHECKED, decide
 from handlercheck.report.waiving import waive
 
 Item = TypeVar("Item")
@@ -47,7 +47,7 @@ def merge_reports(reports: Sequence[Report]) -> Report:
     whole = Report.unusable(*dict.fromkeys(problems)).but(
         findings=findings, gaps=gaps, cases=cases, stats=_stats([part.stats for part in parts]), about=_about(parts)
     )
-    return waive(whole, list({waiver.key: waiver for part in parts for waiver in part.baseline}.values()))
+    return waive(decide(whole), list({waiver.key: waiver for part in parts for waiver in part.baseline}.values()))
 
 
 def _shard_problems(scopes: Sequence[Scope]) -> list[str]:
