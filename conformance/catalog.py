@@ -17,6 +17,8 @@ from handlercheck.tables import SUFFIXES, find_tables, load_folder, load_table
 
 COMMON = "common"
 
+_SUITE = "the suite"
+
 
 def cases_for(tool: Tool) -> list[Case]:
     return [case for folder in (PACKAGES[tool.family], COMMON) for case in _folder(folder) if case.is_for(tool)]
@@ -44,8 +46,8 @@ def with_tables(paths: Sequence[Path]) -> Callable[[Tool], list[Case]]:
         for case in load_table(path):
             for tool in filter(case.is_for, (*TOOLS.values(), LOOP)):
                 if tool not in known:
-                    known[tool] = {name: "the suite" for each in cases_for(tool) for name in (each.id, each.row)}
-                    known[tool][CONTROL_ID] = "the suite"
+                    known[tool] = {name: _SUITE for each in cases_for(tool) for name in (each.id, each.row)}
+                    known[tool][CONTROL_ID] = _SUITE
                 _vet(case, tool, known[tool], path)
                 known[tool][case.id] = str(path)
             own.append(case)
@@ -54,7 +56,7 @@ def with_tables(paths: Sequence[Path]) -> Callable[[Tool], list[Case]]:
 
 def _vet(case: Case, tool: Tool, taken: Mapping[str, str], path: Path) -> None:
     place = f"{path}: case {case.id}"
-    if owner := taken.get(case.id):
+    if owner := taken.get(case.id) or (taken.get(case.row) == _SUITE and _SUITE):
         raise Unusable(f"{place}: id: {owner} already has a case of this name for {tool.type}; choose another")
     if tool.family not in CONTRACTS[case.contract]:
         raise Unusable(

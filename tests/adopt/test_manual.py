@@ -1,7 +1,7 @@
 """The manual's examples.
 
 A block with `title="FILE"` is written to that file. In a `console` block, each `$` line is run in a project whose
-adapter.py is the naive handler, and must print the lines below it. Other blocks are read as the product would read them.
+adapter.py is the naive handler, and must print the lines below it. Other blocks are only parsed.
 """
 
 import ast
@@ -69,7 +69,7 @@ def test_the_sessions_run_as_shown(page, tmp_path, monkeypatch):
 @pages_with("sh")
 def test_other_command_lines_have_real_options(page):
     lines = "".join(block.content for block in blocks(page, "sh")).replace("\\\n", " ")
-    for line in re.findall(r"(?m)^(?:\S+/)?handlercheck (.*)", lines):
+    for line in re.findall(r"(?m)^(?:\S+/)?handlercheck (.*?)(?: [>|&].*)?$", lines):
         command, arguments = handlercheck, shlex.split(line, comments=True)
         while isinstance(command, click.Group):
             command = command.get_command(click.Context(command), arguments.pop(0))

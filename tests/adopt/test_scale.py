@@ -1,25 +1,13 @@
 import contextlib
 import json
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from adopt.helpers import NAIVE, invoke, report_of
+from adopt.helpers import NAIVE, invoke, report_of, socket_worker
 
 # Not `result`, whose case for a FIFO only waits for this handler's hang.
 RUN = "run naive.py --contract edit --contract containment --contract durability --contract retention"
-
-# execnet's own server listens on every address unless it is handed a socket.
-SERVER = """
-import execnet, execnet.script.socketserver as server, socket
-listener = socket.create_server(("127.0.0.1", 0))
-print(listener.getsockname()[1], flush=True)
-server.debug = 0
-server.execmodel = execnet.gateway_base.get_execmodel("thread")
-server.exec_from_one_connection(listener)
-"""
 
 
 @pytest.fixture(scope="module")
@@ -47,15 +35,6 @@ def substance(report):
     # Which of several parallel edits is lost is the handler's own chance.
     findings = [each | {"saw": ""} if "parallel" in each["case"] else each for each in report["findings"]]
     return [report[key] for key in ("verdict", "problems", "contracts", "gaps")], findings, cases
-
-
-@contextlib.contextmanager
-def socket_worker():
-    with subprocess.Popen([sys.executable, "-c", SERVER], stdout=subprocess.PIPE, cwd="/") as server:
-        try:
-            yield f"socket=127.0.0.1:{int(server.stdout.readline())}//chdir={Path.cwd()}"
-        finally:
-            server.kill()
 
 
 def test_serial_parallel_and_sharded_runs_agree():

@@ -52,7 +52,7 @@ def build_report(
     outcomes = sorted(outcomes, key=builder.place)
     cases = [outcome for outcome in outcomes if outcome.case.id != CONTROL_ID and not outcome.inapplicable]
     calls = sum(outcome.calls for outcome in outcomes)
-    draft = Report.unusable(*scrub(list(problems))).but(
+    draft = Report.unusable(*scrub(list(dict.fromkeys(problems)))).but(
         findings=builder.findings(outcomes),
         gaps=builder.gaps(cases, uncovered),
         stats=Stats(cases=len(cases), calls=calls, seconds=round(seconds, 3), counts=dict(counts or {})),

@@ -10,7 +10,8 @@ from urllib.parse import quote
 from handlercheck.checks import excerpt
 
 _MAX_CHARS = 4000
-_MAX_ITEMS = 50
+_MAX_ITEMS = 200
+_MAX_DEPTH = 20
 # Masking "1" or "yes" wherever it stands would garble the report and hide nothing.
 _MIN_SECRET_CHARS = 4
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -30,7 +31,7 @@ class Scrubber:
         }
         self._masks = sorted(masks.items(), key=lambda mask: -len(mask[0]))
 
-    def __call__(self, value: Any, site: str = "") -> Any:
+    def __call__(self, value: Any, site: str = "", depth: int = 0) -> Any:
         """`site` is the case's folder, whose name differs from run to run."""
         if isinstance(value, str):
             for secret, mask in self._masks:
@@ -38,10 +39,12 @@ class Scrubber:
             value = _API_KEY.sub("<API key>", value)
             value = excerpt(value.replace(site, "<site>") if site else value, _MAX_CHARS)
             return _SURROGATE.sub(lambda found: f"\\u{ord(found[0]):04x}", value)
+        if depth > _MAX_DEPTH:
+            return "…"
         if isinstance(value, Mapping):
-            return {self(str(key), site): self(each, site) for key, each in value.items()}
+            return {self(str(key), site): self(each, site, depth + 1) for key, each in value.items()}
         if isinstance(value, list | tuple):
-            return [self(each, site) for each in value[:_MAX_ITEMS]]
+            return [self(each, site, depth + 1) for each in value[:_MAX_ITEMS]]
         return value
 
 
