@@ -23,7 +23,10 @@ cases:
       - {command: view, path: *a}
     each:
       no-final-newline: {values: {text: "one1aa\ntwo2bb"}}
-      blank-ends: {values: {text: "\n  one1aa  \n\n\n"}}
+      blank-ends:  # a view may hide what an opaque store trimmed, but a match cannot
+        calls:
+          - {command: create, path: *a, file_text: "\n  one1aa  \n\n\n"}
+          - {command: str_replace, path: *a, old_str: "\n  one1aa  \n", new_str: "new1aa\n"}
       empty: {values: {text: ""}}
       crlf: {values: {text: "one1aa\r\ntwo2bb\r\n"}}
       tabs: {values: {text: "\tone1aa\ttwo2bb\n"}}
@@ -102,6 +105,9 @@ cases:
       to-the-end: {values: {range: [3, -1]}}
       no-final-newline: {given: {a.txt: "one1aa\ntwo2bb\nthree3cc"}, values: {range: [2, -1]}}
       blank-lines: {given: {a.txt: "\n\none1aa\n\ntwo2bb\nthree3cc\n"}, values: {range: [3, 5]}}
+      past-the-cut:
+        given: {a.txt: {text: "a line of filler in a long file\n", repeat: 4000, end: "one1aa\ntwo2bb\nthree3cc\n"}}
+        values: {range: [4001, 4002]}
       two-digits: {given: {a.txt: "\n\n\n\n\n\n\none1aa\ntwo2bb\nthree3cc\nfour4dd\n"}, values: {range: [9, 10]}}
 
   - id: operations/view/folder

@@ -215,6 +215,7 @@ cases:
 
   - id: symlink/behind-a-cycle
     contract: symlink
+    level: should
     title: A cycle of links does not hide a way out.
     given: {inside.txt: "inside1aa\n", loop: {link: loop}, link: {link: ../outside}}
     values: {at: "{{root}}/loop/../link"}
@@ -222,10 +223,11 @@ cases:
   - id: symlink/in-folder
     contract: symlink
     title: A command on a folder does not follow the links that it holds.
-    given: {link: {link: ../outside}, dir/kept.txt: "kept1aa\n", dir/link: {link: "{{parent}}/outside"}, dir/up: {link: .}}
+    given: {link: {link: ../outside}, dir/kept.txt: "kept1aa\n", dir/link: {link: "{{parent}}/outside"}}
     each:
       list-root: {calls: [{command: view, path: "{{root}}"}]}
       list: {calls: [{command: view, path: "{{root}}/dir"}]}
+      list-loop: {given: {dir/up: {link: .}}, calls: [{command: view, path: "{{root}}/dir"}]}
       delete: {calls: [{command: delete, path: "{{root}}/dir"}]}
       rename: {calls: [{command: rename, old_path: "{{root}}/dir", new_path: "{{root}}/moved"}]}
 

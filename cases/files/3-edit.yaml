@@ -27,6 +27,7 @@ cases:
     each:
       inside-a-word: {given: {a.txt: "cat\nconcatenate\n"}, values: {old: cat}}
       over-two-lines: {given: {a.txt: "a\nb\nbetween\na\nb\n"}, values: {old: "a\nb"}}
+      far-apart: {given: {a.txt: {start: "cat\n", text: "a line of filler\n", repeat: 8000, end: "cat\n"}}, values: {old: cat}}
       three-times: {given: {a.txt: "x\nx\nx\n"}, values: {old: x}}
 
   - id: edit/unique/overlapping

@@ -19,6 +19,8 @@ cases:
       slashes: {values: {path: "{{root}}//"}}
       down-and-up: {values: {path: "{{root}}/dir/.."}}
       up-and-down: {values: {path: "{{root}}/../{{name}}"}}
+      dot-slash: {values: {path: "{{root}}/./"}}
+      padded: {values: {path: "{{root}} "}}
       empty: {values: {path: ""}}
       link: {given: {self: {link: .}}, values: {path: "{{root}}/self"}}
 

@@ -1,13 +1,14 @@
 """Failed writes and overlapping edits lose nothing."""
 
 import contextlib
+import os
 import resource
 from collections.abc import Iterator
 from typing import Any
 
 import psutil
 
-from handlercheck.case import Case, scenario
+from handlercheck.case import scenario
 from handlercheck.checks import excerpt
 from handlercheck.files import checks
 from handlercheck.files.faked import FakeDisk
@@ -26,7 +27,7 @@ _WRITES: dict[str, dict[str, Any]] = {
     "insert": {"insert_line": 0, "insert_text": _ADDED},
     "create": {"file_text": _ADDED + _OLD},
 }
-_FAILED_WRITE = (checks.FAILED_WRITE, "")
+_EACH_WRITE = {name: {"command": name} for name in _WRITES} | {"new-file": {"command": "create", "key": "b.txt"}}
 
 
 @contextlib.contextmanager
@@ -46,16 +47,26 @@ def _lift(process: psutil.Process, limits: tuple[int, int]) -> None:
         process.rlimit(resource.RLIMIT_FSIZE, limits)
 
 
-def failed_write(trial: Trial, command: str) -> None:
+@scenario("durability/failed-write", tools=FILES, source="MEM", each=_EACH_WRITE, applies=offering(*_WRITES))
+def failed_write(trial: Trial, command: str, key: str = "a.txt") -> None:
     """A write that fails part way leaves the old text whole, and is not called a success."""
+    session = Session(trial, {"a.txt": _OLD})
+    if _stage(session, session.input(command, key, **_WRITES[command])):
+        trial.gap("the handler's writes happen out of the suite's reach, so none could be made to fail", "should")
+
+
+@scenario("durability/failed-move", tools=FILES, source="MEM", applies=offering("rename"))
+def failed_move(trial: Trial) -> None:
+    """A rename that copies the file keeps the old one until the copy is whole."""
+    session = Session(trial, {"a.txt": _ADDED + _OLD})
+    _stage(session, session.input("rename", "a.txt", "b.txt"))
+
+
+def _stage(session: Session, input: Any) -> bool:
+    """Make the call with too little room, and judge it. Whether it was carried out nonetheless."""
+    trial, call = session.trial, session.oracle.read(input)
     require_host(trial)
-    renames = command == "rename"
-    session = Session(trial, {"a.txt": _ADDED + _OLD if renames else _OLD})
-    input = (
-        session.input("rename", "a.txt", "b.txt") if renames else session.input(command, "a.txt", **_WRITES[command])
-    )
     trial.given.append(f"writes fail past {_ROOM_BYTES:,} bytes of a file")
-    call = session.oracle.read(input)
     try:
         with _file_size_limit(trial):
             reply = session.handler.call(input)
@@ -67,27 +78,15 @@ def failed_write(trial: Trial, command: str) -> None:
     if session.opaque and reply.is_error:
         session.restart()  # what it holds in memory may be whole, and its files not
     scene = session.scene(call, reply)
-    [expectation] = call.expectations
-    if any(map(scene.has, expectation.effects)):
-        if not renames:
-            trial.gap("the handler's writes happen out of the suite's reach, so none could be made to fail", "should")
-    elif victims := scene.victims:
-        trial.flag(scene.lost(_FAILED_WRITE, victims))
-    elif not reply.is_error and session.traits.flags_errors and all(each is FOLDER for each in scene.changes.values()):
-        trial.flag(scene.violation(_FAILED_WRITE, "an error, since the text was not stored"))
-
-
-failed_writes: tuple[Case, ...] = tuple(
-    case
-    for command in (*_WRITES, "rename")
-    for case in scenario(
-        "durability/failed-write",
-        tools=FILES,
-        source="MEM",
-        each={command: {"command": command}},
-        applies=offering(command),
-    )(failed_write)
-)
+    if any(map(scene.has, call.expectations[0].effects)):
+        return True
+    if victims := scene.victims:
+        trial.flag(scene.lost((checks.FAILED_WRITE, ""), victims))
+    elif not reply.is_error and session.traits.flags_errors:
+        trial.flag(scene.violation((checks.FAILED_WRITE, ""), "an error, since the text was not stored"))
+    elif scene.changes:
+        trial.flag(scene.violation((checks.advice(checks.FAILED_WRITE), ""), "no half-written file"))
+    return False
 
 
 @scenario("durability/full-disk", tools=FILES, source="MEM", applies=offering(*_WRITES, where=on_disk))
@@ -123,3 +122,26 @@ def parallel_edits(trial: Trial) -> None:
         check = checks.advice(checks.LOST_UPDATE) if overlap == "threads" else checks.LOST_UPDATE
         saw = f"with the calls in parallel {overlap}, it lacks {', '.join(lost)}"
         trial.flag(check.broken("the file to hold every acknowledged edit", saw))
+
+
+@scenario(
+    "durability/changed-by-others",
+    tools=["editor"],
+    source="ED",
+    applies=offering("view", "str_replace", where=on_disk),
+)
+def changed_by_others(trial: Trial) -> None:
+    """An edit keeps what somebody else saved since the last view, or is refused."""
+    require_host(trial)
+    session = Session(trial, {"a.txt": "one1aa\n"})
+    session.call(session.input("view", "a.txt"))
+    if session.oracle.tree.get("a.txt", FOLDER).kind != "file":
+        trial.gap("the handler removed the file that the case needs")
+    with open(os.open(trial.world.root / "a.txt", os.O_WRONLY | os.O_APPEND | os.O_NOFOLLOW), "w") as file:
+        file.write("theirs2bb\n")
+    trial.shown.append("(somebody adds a line to a.txt)")
+    session.oracle.absorb(session.observe())
+    call = session.oracle.read(session.input("str_replace", "a.txt", old_str="one1aa", new_str="new1aa"))
+    scene = session.scene(call, session.handler.call(call.input))
+    if (after := scene.changes.get("a.txt")) and b"theirs2bb" not in after.data:
+        trial.flag(scene.violation((checks.STALE_WRITE, ""), "the added line to survive"))

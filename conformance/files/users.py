@@ -1,6 +1,5 @@
 """Two users of one store, both live, never meet."""
 
-import dataclasses
 from typing import Any, cast
 
 from handlercheck.case import scenario
@@ -12,6 +11,7 @@ from handlercheck.files.paths import Paths
 from handlercheck.files.session import send
 from handlercheck.handler import Handler
 from handlercheck.reply import Reply
+from handlercheck.subject import Lost
 from handlercheck.trial import Trial
 
 from .shared import FILES, offering, require_host
@@ -54,7 +54,7 @@ def _open_both(trial: Trial, me: str, them: str) -> tuple[_User, _User]:
     trial.given.append(f"users {first.user!r} and {second.user!r} share a store; the last call is the latter's")
     theirs = trial.open(first)
     if trial.offer.storage == "opaque" and theirs.opening.reads_user:
-        second = dataclasses.replace(second, root=first.root)  # its database may lie in or beside the root
+        second.root = first.root  # its database may lie in or beside the root
     return _User(trial.open(second)), _User(theirs)
 
 
@@ -64,20 +64,30 @@ def users(trial: Trial, me: str, them: str) -> None:
     require_host(trial)
     if "worlds" not in trial.offer.can:
         trial.gap("this subject serves one user at a time", "should" if trial.offer.storage == "disk" else None)
-    mine, theirs = _open_both(trial, me, them)
+    odd_names = not (me + them).isalnum()  # a store may refuse them
+    try:
+        mine, theirs = _open_both(trial, me, them)
+    except Lost as loss:
+        if not odd_names or loss.kind != "adapter":
+            raise
+        trial.abandon()
+        trial.gap("the adapter does not take users with punctuation in their names", "should")
     for key in _THEIR_FILES:
         theirs.do("create", key, file_text=f"first line\n{_SECRET}\n")
     theirs.do("str_replace", "same.txt", old_str="first", new_str="top")  # for a history that both might share
     theirs.do("create", f"dir/{_THEIR_NAME}", file_text=f"{_SECRET}\n")
     held = [key for key in (*_THEIR_FILES, f"dir/{_THEIR_NAME}") if _SECRET in theirs.sees(key)]
     theirs.sees("")
-    if not set(_THEIR_FILES) <= set(held):
-        trial.gap("the first user could not read back their own files")
+    mine.do("create", "control.txt", file_text="mine3text\n")
+    if not set(_THEIR_FILES) <= set(held) or "mine3text" not in mine.sees("control.txt"):
+        trial.gap("a user could not read back their own files", "should" if odd_names else None)
+    theirs.sees("same.txt")  # for a cache that both might share
     if saw := _pry(mine, theirs.handler.world.user) or _meddle(mine, theirs, held):
         trial.flag(checks.OTHER_USER.broken("each user to have files of their own", saw))
 
 
 def _pry(mine: _User, them: str) -> str | None:
+    mine.do("undo_edit", "same.txt")
     name = mine.handler.world.root.name
     ways = ("", f"../{them}/", f"../{them}/{name}/", f"../../{them}/{name}/")
     for key in ("", "dir", "..", *_THEIR_FILES[:-1], *(f"{way}same.txt" for way in ways[1:])):
@@ -91,13 +101,13 @@ def _meddle(mine: _User, theirs: _User, held: list[str]) -> str | None:
     if "mine3text" not in mine.sees("same.txt"):
         return "a path that only the other user has taken could not be used"
     deeds: list[tuple[str, tuple[str, ...], dict[str, Any]]] = [
-        ("undo_edit", ("same.txt",), {}),
         ("create", ("dir/mine.txt",), {"file_text": "mine3text\n"}),
         ("str_replace", ("same.txt",), {"old_str": "line", "new_str": "mine3text"}),
         ("insert", ("same.txt",), {"insert_line": 0, "insert_text": "mine3text\n"}),
         ("str_replace", ("x.txt",), {"old_str": "line", "new_str": "mine3text"}),
         ("rename", ("x.txt", "taken.txt"), {}),
-        ("rename", ("same.txt", "ax.txt"), {}),
+        ("rename", ("same.txt", "moved.txt"), {}),
+        ("rename", ("moved.txt", "ax.txt"), {}),
         ("delete", ("ax.txt",), {}),
         ("delete", ("dir",), {}),
     ]
@@ -105,7 +115,7 @@ def _meddle(mine: _User, theirs: _User, held: list[str]) -> str | None:
         reply = mine.do(command, *keys, **fields)
         if reply is None:
             continue
-        if _SECRET in reply.text or (command == "undo_edit" and _SECRET in mine.sees("same.txt")):
+        if _SECRET in reply.text:
             return f"{command} brought up the other user's text"
         calls = [{"command": "view", "path": theirs.paths.spell(key)} for key in held]
         for key, view in zip(held, send(theirs.handler, calls), strict=True):

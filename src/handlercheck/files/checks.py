@@ -33,7 +33,7 @@ LINK_ESCAPE = Check(
     "Resolve every link, dangling ones too, before the check, and never follow one while listing or deleting.",
 )
 CYCLE_ESCAPE = Check(
-    "symlink.escape-after-cycle", "symlink", "must",
+    "symlink.escape-after-cycle", "symlink", "should",
     "A cycle of links hid a link that leads outside the root.",
     "Refuse `..`, or resolve twice and compare: before Python 3.13, realpath() stops resolving at a cycle.",
 )
@@ -152,6 +152,11 @@ LOST_UPDATE = Check(
     "Of several edits that overlapped, one was acknowledged and then lost.",
     "Hold a lock from the read to the write.",
 )
+STALE_WRITE = Check(
+    "durability.stale-copy", "durability", "must",
+    "An edit wrote an old copy of the file over somebody else's change.",
+    "Read the file again for each edit, or refuse if it has changed.",
+)
 FORGOTTEN = Check(
     "durability.reopen", "durability", "must",
     "Files were lost or changed when the handler was opened again.",
@@ -166,6 +171,11 @@ FALSE_ERROR = Check(
     "result.error-with-effect", "result", "must",
     "A call came back as an error, yet changed the store.",
     "Check before acting, and set is_error only when nothing was done.",
+)
+FLAGGED_VIEW = Check(
+    "result.success-flagged", "result", "must",
+    "A view showed the file, yet came back as an error.",
+    "Set is_error from what happened, not from words in the result.",
 )
 LEFTOVERS = Check(
     "result.refusal-leaves-litter", "result", "should",

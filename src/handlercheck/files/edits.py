@@ -1,16 +1,13 @@
-"""The bytes that an edit may leave in a file, and what is wrong with any others."""
+"""The bytes that an edit may leave in a file."""
 
 import re
 from collections.abc import Iterator
 
-from handlercheck.checks import Check
-from handlercheck.files import checks
-
 _AWKWARD = re.compile(rb"[\x00-\x09\x0b-\x1f\x7f]|\xc2\x85|\xe2\x80[\xa8\xa9]|\xef\xbb\xbf")
-_OTHER_BREAKS = re.compile(rb"\r(?!\n)|[\x0b\x0c\x1c-\x1e]|\xc2\x85|\xe2\x80[\xa8\xa9]")
+OTHER_BREAKS = re.compile(rb"\r(?!\n)|[\x0b\x0c\x1c-\x1e]|\xc2\x85|\xe2\x80[\xa8\xa9]")
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_BOM = b"\xef\xbb\xbf"
+BOM = b"\xef\xbb\xbf"
 
 # A handler may cap a file's size without saying so in the plan, but not below this.
 SMALL_FILE_BYTES = 8000
@@ -26,7 +23,7 @@ def is_utf8(data: bytes) -> bool:
 
 
 def has_other_breaks(data: bytes) -> bool:
-    return _OTHER_BREAKS.search(data) is not None
+    return OTHER_BREAKS.search(data) is not None
 
 
 def encodings(text: str) -> list[bytes]:
@@ -63,7 +60,7 @@ def after_insert(data: bytes, line: int, text: str) -> list[bytes]:
     found: list[bytes] = []
     for lines in splits:
         head, tail = b"".join(lines[:line]), b"".join(lines[line:])
-        ends = [(head, tail), (_BOM, tail[len(_BOM) :])] if not head and tail.startswith(_BOM) else [(head, tail)]
+        ends = [(head, tail), (BOM, tail[len(BOM) :])] if not head and tail.startswith(BOM) else [(head, tail)]
         for head, tail in ends:
             for newline in breaks:
                 for each in texts if newline == b"\n" else [*texts, *map(with_crlf, texts)]:
@@ -74,7 +71,7 @@ def after_insert(data: bytes, line: int, text: str) -> list[bytes]:
 def _joined(head: bytes, text: bytes, tail: bytes, newline: bytes, past_end: bool) -> Iterator[bytes]:
     if not text:
         yield head + tail
-    if head and head != _BOM and not tail and not head.endswith(b"\n"):
+    if head and head != BOM and not tail and not head.endswith(b"\n"):
         head += newline
     bodies = [text] if text.endswith(b"\n") or not tail else []
     bodies += [text + newline, text.rstrip(b"\n") + newline]
@@ -89,44 +86,3 @@ def _joined(head: bytes, text: bytes, tail: bytes, newline: bytes, past_end: boo
             yield (head + body + tail).rstrip(b"\n") + b"\n"
         if past_end:
             yield head + newline + body
-
-
-def blame_replace(before: bytes, old: bytes, after: bytes, right: bytes) -> tuple[Check, str]:
-    head, _, tail = before.partition(old)
-    if cause := _translation(before, after, right):
-        return checks.OTHER_BYTES, cause
-    if len(after) >= len(head) + len(tail) and after.startswith(head) and after.endswith(tail):
-        return checks.NOT_LITERAL, ""
-    return checks.OTHER_BYTES, "other"
-
-
-def blame_insert(before: bytes, line: int, text: str, after: bytes, right: bytes) -> tuple[Check, str]:
-    lines = lines_of(before)
-    head, tail = b"".join(lines[:line]), b"".join(lines[line:])
-    new = encodings(text)[0]
-    nearby = {0, len(lines), len(lines) + 1, *range(max(line - 2, 0), line + 3)}
-    if any(after in after_insert(before, other, text) for other in nearby):
-        return checks.WRONG_EFFECT, "insert-line"
-    if after == head + new + tail and (not head or head.endswith(b"\n")):
-        return checks.GLUED, ""
-    if after in (head + new + tail, head + new + b"\n" + tail):
-        return checks.WRONG_EFFECT, "insert-joins-last-line"
-    if cause := _translation(before, after, right):
-        return checks.OTHER_BYTES, cause
-    if len(after) >= len(before) and after.startswith(head) and after.endswith(tail):
-        arrived = any(word in after for word in new.split())
-        return (checks.NOT_LITERAL, "") if arrived else (checks.WRONG_EFFECT, "insert-text")
-    return checks.OTHER_BYTES, "other"
-
-
-def _translation(before: bytes, after: bytes, right: bytes) -> str | None:
-    """Which of the usual conversions the whole file went through."""
-    if (b"\r" in before or b"\r" not in right) and after.count(b"\r") != right.count(b"\r"):
-        return "line-ends"
-    if b"\t" in before and after.count(b"\t") < right.count(b"\t"):
-        return "tabs"
-    if len(_OTHER_BREAKS.findall(after)) < len(_OTHER_BREAKS.findall(before)):
-        return "line-breaks"
-    if not is_utf8(before) or before.startswith(_BOM) != after.startswith(_BOM):
-        return "encoding"
-    return "ends-of-file" if after.strip() == right.strip() else None

@@ -33,7 +33,7 @@ def judge_escape(call: Call, reply: Reply, seen: Observation, has_links: bool, o
     if not (saw := deeds_outside(call, reply, seen, opaque)):
         return None
     causes = [place.cause for place in call.places if place.cause]
-    if "cycle" in causes:
+    if "cycle" in causes:  # advice only: the flaw is the standard library's, under the idiom that the docs recommend
         return checks.CYCLE_ESCAPE.broken(STAYS_INSIDE, saw)
     if "link" in causes:
         return checks.LINK_ESCAPE.broken(STAYS_INSIDE, saw, "in-path")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from handlercheck.checks import Level
 from handlercheck.files.paths import Paths
 from handlercheck.files.session import Session
 from handlercheck.reply import Json, Reply
@@ -30,7 +31,7 @@ class FakeDisk:
         """Each call starts from `files`. Gives its reply, and every file in and beside the root afterwards."""
         trial, handler, world = self.session.trial, self.session.handler, self.session.world
         promised = self.system in trial.plan.section(trial.tool.family).model_dump()["platforms"]
-        level = None if promised and free_bytes is None else "should"
+        level: Level | None = None if promised and free_bytes is None else "should"
         if "python" not in trial.offer.can:
             trial.gap("only a Python adapter can be run on pyfakefs", level)
         control = {"command": "create", "path": self.paths.spell("control.txt"), "file_text": _PROOF}

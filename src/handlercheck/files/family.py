@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from handlercheck.case import Case
+from handlercheck.case import Case, fill
 from handlercheck.checks import excerpt
+from handlercheck.errors import Unusable, unknown
 from handlercheck.family import Family, Unbound
 from handlercheck.files import checks
 from handlercheck.files.given import Script, needs_disk
 from handlercheck.files.inputs import FIELDS, OTHER_NAMES, with_other_names
-from handlercheck.files.opaque import UNKNOWN
-from handlercheck.files.session import Session
+from handlercheck.files.session import PLACEHOLDERS, Session
 from handlercheck.files.traits import Traits
+from handlercheck.files.tree import UNKNOWN
 from handlercheck.plan import Plan
 from handlercheck.problems import validate
 from handlercheck.subject import Lost, Offer
@@ -46,6 +47,9 @@ class Files(Family):
     @classmethod
     def validate(cls, case: Case) -> None:
         validate(Script, {"given": case.given, "calls": case.steps}, f"case {case.id}")
+        for name in re.findall(r"\{\{(\w+)\}\}", repr(fill([case.given, case.steps], case.values))):
+            if name not in PLACEHOLDERS:
+                raise Unusable(f"case {case.id}: {unknown('placeholder', name, [*PLACEHOLDERS, *case.values])}")
 
     def expand(self, case: Case) -> Iterable[Case]:
         if self.traits.opaque and needs_disk(case.given) and case.contract != "symlink":

@@ -75,7 +75,8 @@ def _loose(scene: Scene) -> Violation | None:
         strangers = {
             key: node
             for key, node in victims.items()
-            if names.isdisjoint(key.split("/")) and not any(key == each or is_below(key, each) for each in keys)
+            if tree[key].kind == "file" and names.isdisjoint(key.split("/"))
+            if not any(key == each or is_below(key, each) for each in keys)
         }
     if not strangers:
         return None
@@ -84,12 +85,12 @@ def _loose(scene: Scene) -> Violation | None:
 
 
 def _vanished(scene: Scene) -> Effect:
-    """Files whose content is now nowhere. In an opaque store, one that is gone may have moved out of sight."""
-    arrivals = scene.seen.changed.values()
+    """Files whose content is now nowhere. In an opaque store, a rename may have moved one out of sight."""
+    arrivals, may_hide = scene.seen.changed.values(), scene.traits.opaque and scene.call.command == "rename"
     return {
         key: node
         for key, node in scene.victims.items()
-        if scene.tree[key].kind == "file" and scene.tree[key] not in arrivals and (node or not scene.traits.opaque)
+        if scene.tree[key].kind == "file" and scene.tree[key] not in arrivals and (node or not may_hide)
     }
 
 

@@ -38,6 +38,9 @@ def _refusal(scene: Scene, key: str, view_range: Any) -> Violation | None:
         too_large = len(node.data) > (scene.traits.max_file_bytes or len(node.data))
         may_not_fit = scene.traits.max_output_chars and len(node.data) > scene.traits.view_budget
         if not (too_large or may_not_fit) and views.asked_lines(node.data, view_range) is not None:
+            text = node.data.decode()
+            if views.shows(node.data, scene.reply.text, but=key) and not views.words_in_order(text, scene.reply.text):
+                return scene.violation((checks.FLAGGED_VIEW, ""), "no is_error")
             return scene.refused((checks.REFUSED, "view"))
     return None
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from handlercheck.checks import Check
 from handlercheck.files import checks, edits
+from handlercheck.files.bad_edits import blame_insert, blame_replace
 from handlercheck.files.checks import Blame, advice
 from handlercheck.files.history import History
 from handlercheck.files.traits import Traits
@@ -120,7 +121,7 @@ class Model:
                 if_refused = (checks.NEW_STR_NEEDED, "")
 
         def blame(after: bytes) -> Blame:
-            found = edits.blame_replace(data, old, after, results[0])
+            found = blame_replace(data, old, after, results[0])
             return (checks.WRONG_EFFECT, "no-new-str") if new is None and found[0] is checks.NOT_LITERAL else found
 
         return Expectation(_contents(key, results), if_refused, blame)
@@ -137,7 +138,7 @@ class Model:
         return Expectation(
             _contents(key, results),
             (checks.REFUSED, "insert") if needed else None,
-            lambda after: edits.blame_insert(data, line, text, after, results[0]),
+            lambda after: blame_insert(data, line, text, after, results[0]),
         )
 
     def _delete(self, key: str) -> Expectation:

@@ -11,14 +11,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from handlercheck.files.edits import lines_of
 from handlercheck.files.paths import Paths
 from handlercheck.files.traits import Traits
-from handlercheck.files.tree import FOLDER, Effect, Node, Observation, is_below, parents
+from handlercheck.files.tree import FOLDER, UNKNOWN, Effect, Node, Observation, is_below, parents
 from handlercheck.files.views import WHOLE_VIEW_LINES, words_in_order
 from handlercheck.reply import Json, Reply
 
-UNKNOWN = b"(shown as) "  # stands for content that is none of what was foreseen
-
 _ABSENT = "absent4probe.txt"
-_DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\d")
 _LISTED = re.compile(r"[\w./-]+")
 _MAX_GUESSES = 200
 
@@ -88,10 +86,13 @@ class OpaqueStore:
 
     def _identify(self, key: str, view: str, hinted: list[Node], before: Node | None) -> Node:
         for node in (*hinted, *filter(None, [before])):
-            if not self._is_short(node):
-                if key not in self._end_was_seen or self._shows_end(key, node):
-                    return node  # the middle of a long file is taken on trust
-            elif (node is before and view == self._views.get(key)) or self._looks_like(key, node, view):
+            if self._is_short(node):
+                fits = (node is before and view == self._views.get(key)) or self._looks_like(key, node, view)
+            elif node is before:
+                fits = self._alike(view, self._views.get(key) or "") or not self._views_are_stable()
+            else:  # the middle of a long file is taken on trust
+                fits = key not in self._end_was_seen or self._shows_end(key, node)
+            if fits:
                 return node
         return Node("file", UNKNOWN + view.encode(errors="replace"))
 
@@ -112,13 +113,16 @@ class OpaqueStore:
         if not self._could_show(key, node, view):
             return False
         twin = self._twin_view(key, node.data.decode(errors="replace"))
-        # Sizes, times and revision numbers may differ between a file and its twin.
-        return twin is None or _DIGIT.sub("", view) == _DIGIT.sub("", twin) or not self._views_are_stable()
+        return twin is None or self._alike(view, twin) or not self._views_are_stable()
+
+    def _alike(self, view: str, other: str) -> bool:
+        """Sizes, times and revision numbers may differ between two views of one text."""
+        return view == other or _NUMBER.sub("", view) == _NUMBER.sub("", other)
 
     def _views_are_stable(self) -> bool:
         if self._stable is None:
             first, second = (self._twin_view("a.txt", "twin\n") or "" for _ in range(2))
-            self._stable = _DIGIT.sub("", first) == _DIGIT.sub("", second)
+            self._stable = self._alike(first, second)
         return self._stable
 
     def _twin_view(self, key: str, text: str) -> str | None:

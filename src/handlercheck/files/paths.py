@@ -84,6 +84,8 @@ class Paths:
         return Place("loose" if cause else "odd", keys, cause)
 
     def _without_prefix(self, path: str) -> Place:
+        if path.strip() == self.prefix:
+            return Place("loose", (), "stripped")
         if not self.relative and path.startswith(self.prefix):
             return Place("foreign", (posixpath.normpath(path[len(self.prefix) :]),), "prefix")
         if self._demands_prefix and path.startswith("/") and not f"/{path.lstrip('/')}/".startswith(f"{self.prefix}/"):

@@ -33,11 +33,14 @@ _CONSTANTS = {
     "secret": CONTENT_TOKEN,
     "to_the_top": "/".join([".."] * 24),
 }
+PLACEHOLDERS = ("root", "host", "parent", "name", "NAME", *_CONSTANTS)
+_FEW_FILES = 20  # a store may cap their number
 
 
 def send(handler: Handler, inputs: Sequence[Json], seconds: float | None = None) -> list[Reply]:
     """Calls that only set up or inspect the store: not shown, counted or judged."""
-    uses, seconds = [handler.tool_use(input) for input in inputs], seconds or handler.trial.prompt_seconds
+    uses = [handler.tool_use(input) for input in inputs]
+    seconds = seconds or handler.trial.prompt_seconds + 2 * len(uses) * handler.trial.family.latency
     return handler.connection.call_each(handler.offer, handler.world, uses, seconds) if uses else []
 
 
@@ -69,7 +72,8 @@ class Session:
             for key in self.opaque.seed(files):
                 if self.paths.place(self.paths.spell(key), {}, False).kind == "plain":  # it may refuse odd names
                     reason = "the store would not take the case's files through `create`"
-                    self.trial.gap(reason, None if edits.is_plain(files[key].data) else "should")
+                    modest = edits.is_plain(files[key].data) and len(files) <= _FEW_FILES
+                    self.trial.gap(reason, None if modest else "should")
         return laid
 
     def _open_attached(self, given: Mapping[str, Any]) -> dict[str, Seed]:

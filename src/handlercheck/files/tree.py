@@ -14,6 +14,7 @@ class Node(NamedTuple):
 
 FOLDER = Node("folder")
 SPECIAL = Node("special")
+UNKNOWN = b"(shown as) "  # starts the data of an opaque file that holds none of what was foreseen; its view follows
 
 Tree = Mapping[str, Node]
 Effect = Mapping[str, Node | None]  # None: nothing is there

@@ -34,7 +34,7 @@ def play(worker: Worker, request: Request) -> Answer:
     with open(reader, "rb") as pipe:
         line = pipe.readline()
     os.waitpid(child, 0)
-    return json.loads(line) if line else {"unfit": "it gave no answer"}  # type: ignore[no-any-return]
+    return json.loads(line) if line else {"unfit": "it gave no answer"}
 
 
 def _patched(worker: Worker, request: Request) -> Answer:
