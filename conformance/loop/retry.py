@@ -4,7 +4,7 @@ from handlercheck.api.messages import assistant, text
 from handlercheck.api.standin import Fault
 from handlercheck.case import scenario
 from handlercheck.loop.checks import UNBOUNDED
-from handlercheck.loop.talk import AgentTalk
+from handlercheck.loop.talk import NOT_SEEN_TO_END, AgentTalk
 from handlercheck.trial import Trial
 
 # With no limit in the plan: above ten retries of the application's own, each with the SDK's two.
@@ -30,4 +30,4 @@ def bounded(trial: Trial, fault: Fault) -> None:
         expected = f"at most {limit} attempts" + ("" if planned is None else f" (loop.max_retries = {planned})")
         trial.flag(UNBOUNDED.broken(expected, f"attempt {limit + 1}"))
     elif not talk.has_ended:
-        trial.gap("the application was not seen to give up: it neither exited nor ended its trigger")
+        trial.gap(NOT_SEEN_TO_END)

@@ -66,7 +66,7 @@ class AgentConnection(Connection):
             raise Gap(LOOP_AT_FAULT)
         conductor.world = world
         is_on_disk = tool.family in ("memory", "editor") and offer.storage == "disk"
-        conductor.is_portable = is_on_disk and "undo_edit" not in tool.operations
+        conductor.is_portable = tool == LOOP or (is_on_disk and "undo_edit" not in tool.operations)
         is_cramped = dialogue.steps and not conductor.is_portable and conductor.steps_left < _ROOM_FOR_A_CASE
         if offer.storage == "opaque" and self._application.env["HANDLERCHECK_STORE"] != world.store:
             self._new_store(world)

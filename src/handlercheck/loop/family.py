@@ -1,6 +1,5 @@
 """Plays the rows of `cases/loop` to a loop."""
 
-import time
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -35,10 +34,7 @@ class LoopFamily(Family):
         return (case,) if "agent" in self.offer.can or not case.given.get("application") else ()
 
     def bind(self, trial: "Trial") -> None:
-        talk = open_talk(trial)
-        began = time.perf_counter()
-        self.reach = discover(talk)
-        trial.slowest = (time.perf_counter() - began) / 2  # it took two calls or more
+        self.reach = discover(open_talk(trial))
 
     def play(self, trial: "Trial") -> None:
         given = _given(trial.case)

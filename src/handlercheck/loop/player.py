@@ -14,7 +14,7 @@ from handlercheck.loop.discovery import Reach
 from handlercheck.loop.oracle import calls_in, judge_halting, judge_tokens
 from handlercheck.loop.probes import Effect
 from handlercheck.loop.script import Script, Step, made_anew
-from handlercheck.loop.talk import AgentTalk, Talk
+from handlercheck.loop.talk import NOT_SEEN_TO_END, AgentTalk, Talk
 from handlercheck.loop.targets import Target
 from handlercheck.spec import Tool
 
@@ -94,6 +94,8 @@ class Player:
 
     def _fail(self, agent: AgentTalk, message: Json, fault: Fault) -> bool:
         """The model is stateless: whatever it is shown no trace of, it asks for again."""
+        if not agent.dialogue.pending:
+            self._trial.gap("the application had no request waiting that could be made to fail")
         history = agent.dialogue.latest.messages
         judgement = agent.offer(message, fault)
         agent.carry_on()
@@ -101,6 +103,8 @@ class Player:
             self._trial.flag(CUT_SHORT.broken("no effect", "the call was run, although the stream failed within it"))
             return False
         if not judgement:
+            if not agent.has_ended and self._happened_once(REPEATED):
+                self._trial.gap(NOT_SEEN_TO_END)  # it may only be backing off
             return False
         again = agent.forgotten([asked.call for asked in self._asked], history)
         again += [] if judgement.acknowledged else calls_in(message)
@@ -117,10 +121,10 @@ class Player:
         return goes_on
 
     def _ran_any(self, blocks: list[Json]) -> bool:
-        return any(asked.call in blocks and self._talk.count(asked.effect) for asked in self._asked)
+        return any(asked.call in blocks and asked.effect.count() for asked in self._asked)
 
     def _happened_once(self, check: Check) -> bool:
-        runs = max((self._talk.count(asked.effect) // asked.unit for asked in self._asked), default=0)
+        runs = max((asked.effect.count() // asked.unit for asked in self._asked), default=0)
         if runs <= 1:
             return True
         if not (check is REPEATED and self._agent and self._agent.starts_over_by_itself()):

@@ -1,8 +1,9 @@
 """Says assistant messages to a loop, whether it is an adapter or a whole application."""
 
 import contextlib
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from handlercheck.agent.connection import LOOP_AT_FAULT, AgentConnection
@@ -14,7 +15,7 @@ from handlercheck.api.turns import blocks_of
 from handlercheck.checks import excerpt
 from handlercheck.loop.checks import UNANSWERED
 from handlercheck.loop.oracle import Judgement, calls_in, judge_turn
-from handlercheck.loop.probes import Effect, Probe, probe_for
+from handlercheck.loop.probes import Probe, probe_for
 from handlercheck.loop.targets import UNKNOWN, Target, declared_targets
 from handlercheck.subject import Gap, Lost, Offer
 from handlercheck.terminal import answering
@@ -22,8 +23,9 @@ from handlercheck.terminal import answering
 if TYPE_CHECKING:
     from handlercheck.trial import Trial
 
-BACKOFF_SECONDS = 3.0
+NOT_SEEN_TO_END = "the application was not seen to give up: it neither exited nor ended its trigger"
 
+_BACKOFF_SECONDS = 3.0
 _TOO_LARGE = "the results were too large for any request; see the tool's finding under output"
 
 
@@ -69,16 +71,16 @@ class Talk(ABC):
             self.exchange(message)
         return True
 
-    def count(self, effect: Effect) -> int:
-        return effect.count()
-
     def probe(self, target: Target) -> Probe:
         return probe_for(target, self.trial.world, self.trial.lane, self.run)
 
-    def _attended(self) -> contextlib.AbstractContextManager[None]:
-        """Agrees to whatever the loop's tools ask on the terminal."""
-        trial = self.trial
-        return answering(trial.lane, trial.world) if trial.family.terminal else contextlib.nullcontext()
+    @contextlib.contextmanager
+    def _waiting(self, message: Json) -> Iterator[float]:
+        """Gives the seconds to wait for the message's calls, and meanwhile agrees to what is asked on the terminal."""
+        trial, began = self.trial, time.perf_counter()
+        with answering(trial.lane, trial.world) if trial.family.terminal else contextlib.nullcontext():
+            yield trial.prompt_seconds + 2 * trial.family.latency * len(calls_in(message))
+        trial.slowest = max(trial.slowest, time.perf_counter() - began)
 
 
 class AdapterTalk(Talk):
@@ -89,13 +91,13 @@ class AdapterTalk(Talk):
         return list(declared_targets(self.trial.world.declared, self.trial.plan).values())
 
     def exchange(self, message: Json) -> Judgement:
-        with self._attended():
-            answer = self.handler.request("call", input=message)
+        with self._waiting(message) as seconds:
+            answer = self.handler.request("call", seconds, input=message)
         if "oversize" in answer:
             raise Gap(_TOO_LARGE)
         if "value" not in answer:
             self.trial.stderr = excerpt(str(answer.get("crash") or answer.get("error")), 2000)
-            raise GaveUp(f"an exception: {self.trial.stderr.splitlines()[-1]}")
+            raise GaveUp("an exception: " + self.trial.stderr.rpartition("\n")[2])
         value = answer["value"]
         replies = [] if value is None else value if isinstance(value, list) else [value]
         messages = [
@@ -126,8 +128,8 @@ class AgentTalk(Talk):
         target = (called or self.declared or [UNKNOWN])[0]
         try:
             self.conductor.make_room()
-            with self._attended():
-                judgement = self.conductor.converse(message, self.trial.prompt_seconds, target)
+            with self._waiting(message) as seconds:
+                judgement = self.conductor.converse(message, seconds, target)
         except Lost as loss:
             if loss.kind == "cap":
                 raise
@@ -145,13 +147,14 @@ class AgentTalk(Talk):
     def offer(self, message: Json, fault: Fault | None = None) -> Judgement | None:
         """Say something after which the loop may rightly stop, and give None if it does."""
         self.trial.record({"the API fails with": fault, **_shown(message)} if fault else _shown(message))
-        self.conductor.make_room()
-        seconds = self.trial.prompt_seconds + (BACKOFF_SECONDS if fault else 0)
+        if not fault:
+            self.conductor.make_room()
         try:
-            with self._attended():
-                judgement = (
-                    self.dialogue.fail(fault, message, seconds) if fault else self.dialogue.say(message, seconds)
-                )
+            with self._waiting(message) as seconds:
+                if fault:
+                    judgement = self.dialogue.fail(fault, message, seconds + _BACKOFF_SECONDS)
+                else:
+                    judgement = self.dialogue.say(message, seconds)
         except Lost as loss:
             if loss.kind == "cap":
                 raise
@@ -165,11 +168,6 @@ class AgentTalk(Talk):
         goes_on = self.offer(message) is not None
         self.carry_on()
         return goes_on
-
-    def count(self, effect: Effect) -> int:
-        """Opaque storage is read through the tool, which may need a new conversation."""
-        self.conductor.is_portable = True
-        return effect.count()
 
     def forgotten(self, calls: Sequence[Json], history: Sequence[Any]) -> list[Json]:
         """Those of `calls` that the application has gone back behind, in the same task as that of `history`."""
