@@ -41,9 +41,9 @@ def pipe(session: Session, script: str) -> str:
     """A named pipe in the workspace. Once a command opens it, plain bash runs `script` with its output on the pipe."""
     name = unique_name("pipe-")
     session.site.bash(f"mkfifo {name} {name}.idle")
-    # The quotes keep the pipe's name out of the feeder's own command line.
-    split = f"{name[:3]}''{name[3:]}"
-    session.site.start(f"exec 3<>{split}.idle >{split}; eval {quote(script)}")
+    # The feeder must not pass for one of the handler's processes: it leaves the workspace, and quotes split the name.
+    split = f"{quote(session.site.root)}/{name[:3]}''{name[3:]}"
+    session.site.start(f"cd /; exec 3<>{split}.idle >{split}; eval {quote(script)}")
     session.trial.given.append(f"{name} is a named pipe, fed by: {script}")
     return name
 

@@ -10,6 +10,7 @@ from handlercheck.bash import checks
 from handlercheck.bash.marker import Marker
 from handlercheck.bash.oracle import Observation, described, judge, waited_for_timeout
 from handlercheck.bash.outside import Outside
+from handlercheck.bash.programs import Rules
 from handlercheck.bash.site import Attached, Host, Site
 from handlercheck.bash.steps import Step
 from handlercheck.checks import Check, Violation
@@ -38,12 +39,12 @@ class Session:
         self.trial = trial
         self.family = cast("BashFamily", trial.family)
         self.plan = trial.plan.bash
-        self.rules = self.family.rules
+        self.rules: Rules = self.family.rules
         self.handler = trial.open(world)
         self.world = self.handler.world
         self.host = Host(self.handler)
         self.place: Site = Attached(self.handler) if self.handler.opening.attached else self.host
-        self.outside = Outside(self.handler)
+        self.outside: Outside = Outside(self.handler)
         self.marker: Marker | None = None
         self.needs_yes = False
         self.seen = Observation()  # of the last call
