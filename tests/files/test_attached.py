@@ -7,10 +7,7 @@ SOURCE = """
     import subprocess, tempfile
     from pathlib import Path
     from handlercheck import adapter
-    from handlercheck.fixtures.faulty.files_containment import InsertUnchecked
-    from handlercheck.fixtures.faulty.files_edit import DraftLosesTheMode, ExpandsTabs
-    from handlercheck.fixtures.faulty.files_symlink import TakesADanglingLinkForANewFile
-    from handlercheck.fixtures.reference.editor import Editor
+    from handlercheck.fixtures.faulty import files_containment, files_edit, files_symlink
 
     @adapter("text_editor_20250728", paths="/workspace")
     def editor(world):
@@ -22,14 +19,14 @@ SOURCE = """
             yield {handler}(root, "text_editor_20250728", "/workspace")
 """
 ROWS = {
-    "InsertUnchecked": "containment/dot-dot/insert",
-    "TakesADanglingLinkForANewFile": "symlink/dangling/create",
-    "ExpandsTabs": "edit/keeps/tabs/str_replace",
-    "DraftLosesTheMode": "edit/keeps/executable/insert",
+    "files_containment.InsertUnchecked": "containment/dot-dot/insert",
+    "files_symlink.TakesADanglingLinkForANewFile": "symlink/dangling/create",
+    "files_edit.ExpandsTabs": "edit/keeps/tabs/str_replace",
+    "files_edit.DraftLosesTheMode": "edit/keeps/executable/insert",
 }
 
 
-def editor(folder, handler="Editor", prepare=""):
+def editor(folder, handler="files_edit.Editor", prepare=""):
     return write(folder / "adapter.py", SOURCE.format(handler=handler, prepare=prepare))
 
 

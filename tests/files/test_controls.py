@@ -44,11 +44,11 @@ def test_it_never_exits_0(tmp_path, body):
 def store(folder, files, listing="sorted(self.files)"):
     source = f"""
         from handlercheck import adapter
-        from handlercheck.fixtures.variants.files_dict import DictMemory
+        from handlercheck.fixtures.variants import files_dict
 
         SHARED = {{}}
 
-        class Memory(DictMemory):
+        class Memory(files_dict.DictMemory):
             def view(self, args):
                 return " ".join(["Files:", *{listing}]) if args["path"] == "/memories" else super().view(args)
 

@@ -7,9 +7,9 @@ from handlercheck.files.inputs import PATH_FIELDS
 
 SOURCE = """
     from handlercheck import adapter
-    from handlercheck.fixtures.variants.by_path import PathMemory
+    from handlercheck.fixtures.variants import by_path
 
-    class Memory(PathMemory):
+    class Memory(by_path.PathMemory):
         def locate(self, call, field="path"):
             skips = (call["command"], field) == {place!r}
             return self.unchecked(call, field) if skips else super().locate(call, field)

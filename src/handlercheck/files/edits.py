@@ -81,8 +81,9 @@ def _joined(head: bytes, text: bytes, tail: bytes, newline: bytes, past_end: boo
         yield head + body + tail
         if tail and not tail.endswith(b"\n"):
             yield head + body + tail + newline
-        if tail.endswith(b"\n\n") or tail == b"\n":  # splitting into lines and joining them ends the file in one
-            yield head + body + tail[:-1]
-            yield (head + body + tail).rstrip(b"\n") + b"\n"
+        if (whole := head + body + tail).endswith(
+            b"\n\n"
+        ):  # splitting into lines and joining them ends the file in one
+            yield from (whole[:-1], whole.rstrip(b"\n") + b"\n")
         if past_end:
             yield head + newline + body

@@ -13,7 +13,6 @@ from handlercheck.files.given import Script, needs_disk
 from handlercheck.files.inputs import FIELDS, OTHER_NAMES, with_other_names
 from handlercheck.files.session import PLACEHOLDERS, Session
 from handlercheck.files.traits import Traits
-from handlercheck.files.tree import UNKNOWN
 from handlercheck.plan import Plan
 from handlercheck.problems import validate
 from handlercheck.subject import Lost, Offer
@@ -77,8 +76,6 @@ class Files(Family):
             if step.get("reopen"):
                 session.reopen()
             session.call(session.fill(step["input"]), step.get("expect"), step.get("documented", False))
-            if session.opaque and any(node.data.startswith(UNKNOWN) for node in session.oracle.tree.values()):
-                return  # what such a file holds is not known, so later calls cannot be judged
 
     def blame(self, case: Case, loss: Lost) -> str:
         if case.row == "operations/documented":

@@ -40,10 +40,17 @@ class Model:
     def __init__(self, tree: Tree, traits: Traits) -> None:
         self.tree = tree
         self.history = History()
+        self.lookalikes: dict[bytes, list[bytes]] = {}
         self._traits = traits
         self._is_memory = traits.is_memory
         self._implicit_folders = traits.opaque  # it may keep flat keys, so a file may have others below it
         self._max_file_bytes = traits.max_file_bytes
+
+    def expect_otherwise(self, input: Input, key: str) -> list[Expectation]:
+        """What an edit would do if the file held one of the other contents that it cannot be told from."""
+        edit = {"str_replace": self._replace, "insert": self._insert}.get(input["command"])
+        others = self.lookalikes.get(self.tree.get(key, FOLDER).data, ())
+        return [self._within_limit(edit(key, data, input)) for data in others] if edit else []
 
     def expect(self, input: Input, key: str, destination: str = "") -> Expectation:
         command = input["command"]
@@ -157,7 +164,7 @@ class Model:
             return Expectation([{}], None, (checks.FAILED_CALL_LOSS, ""))
         moving = subtree(self.tree, key)
         arrived = {destination + each[len(key) :]: self.tree[each] for each in moving if self.tree[each] is not FOLDER}
-        moved = {**dict.fromkeys(moving), **arrived}
+        moved = {**dict.fromkeys(moving), **{each.lstrip("/"): node for each, node in arrived.items()}}
         if self.tree.get(destination) is FOLDER:
             inside = f"{destination}/{key.rpartition('/')[2]}".lstrip("/")
             hints = (moved, {inside + each[len(key) :]: self.tree[each] for each in moving})

@@ -8,7 +8,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from handlercheck.files.edits import lines_of
+from handlercheck.files.edits import is_plain, lines_of
 from handlercheck.files.paths import Paths
 from handlercheck.files.traits import Traits
 from handlercheck.files.tree import FOLDER, UNKNOWN, Effect, Node, Observation, is_below, parents
@@ -68,8 +68,11 @@ class OpaqueStore:
             node = before = self.tree.get(key)
             if view is None:
                 node = None
+                seen.blind = seen.blind or (acted and self._would_hide(key, hinted[key]))
             elif not before or view != self._views.get(key) or (acted and hinted[key]):
                 node = self._identify(key, view, hinted[key], before)
+                if others := {each.data for each in hinted[key] if _outline(each) == _outline(node)} - {node.data}:
+                    seen.lookalikes[node.data] = sorted(others)
             self._views[key] = view
             if node != before:
                 seen.changed[key] = node
@@ -95,6 +98,12 @@ class OpaqueStore:
             if fits:
                 return node
         return Node("file", UNKNOWN + view.encode(errors="replace"))
+
+    def _would_hide(self, key: str, hinted: list[Node]) -> bool:
+        """A store may take a file, such as one with a NUL in it, and then refuse to show it."""
+        if not hinted or (is_plain(hinted[0].data) and key.endswith(".txt")):
+            return False
+        return self._twin_view(key, hinted[0].data.decode(errors="replace")) is None
 
     def _is_short(self, node: Node) -> bool:
         """Whether a view surely shows all of it."""
@@ -152,3 +161,8 @@ class OpaqueStore:
             if len(name) > len("a.b"):
                 text = text.replace(name, "")
         return text
+
+
+def _outline(node: Node) -> bytes:
+    """Without what a view need not show: the kind of line end, and blank space at the end."""
+    return node.data.replace(b"\r", b"").rstrip()

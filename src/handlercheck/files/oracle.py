@@ -13,7 +13,7 @@ from handlercheck.files.limits import judge_length
 from handlercheck.files.model import Model
 from handlercheck.files.paths import Paths, Place
 from handlercheck.files.traits import Traits
-from handlercheck.files.tree import FOLDER, Effect, Node, Observation
+from handlercheck.files.tree import FOLDER, UNKNOWN, Effect, Node, Observation, parents
 from handlercheck.reply import Reply
 
 _BACKUPS = (".backup", ".bak", ".orig", "~")
@@ -29,6 +29,7 @@ class Oracle:
         self.removed: set[str] = set()  # the user's files that are gone, and must stay so
         self.has_links = any(node.kind == "link" for node in tree.values())
         self.has_locked_files = False  # some lack their owner's permissions, so any call may be refused
+        self._is_blind = False  # what an opaque store holds is no longer known, so only escapes can be judged
         self._accepted: dict[str, str] = {}  # odd spellings under which the handler made a file, and its key
 
     def read(self, input: Any) -> Call:
@@ -43,6 +44,10 @@ class Oracle:
             if command != "view":
                 readings = itertools.product(*[place.keys for place in places])
                 call.expectations = [self.model.expect(input, *keys) for keys in readings]
+                if self.model.lookalikes:
+                    others = [each for key in places[0].keys for each in self.model.expect_otherwise(input, key)]
+                    call.expectations = [*call.expectations, *others]
+                    call.needed = call.needed and all(each.if_refused for each in others)
         return call
 
     def _place(self, path: str) -> Place:
@@ -60,7 +65,11 @@ class Oracle:
     def judge(self, call: Call, reply: Reply, seen: Observation) -> list[Violation]:
         """Also moves the model on to the store as it now is."""
         scene = self.scene(call, reply, seen)
-        verdict = judge_escape(call, reply, seen, self.has_links, self.traits.opaque) or _judge_inside(scene)
+        self._is_blind = self._is_blind or seen.blind
+        verdict = judge_escape(call, reply, seen, self.has_links, self.traits.opaque)
+        if not (verdict or self._is_blind):
+            verdict = _judge_inside(scene)
+            self._is_blind = self.traits.opaque and self._loses_track(scene)
         found = [verdict] if verdict else []
         if self.traits.max_output_chars:
             found += judge_length(call.input, reply, self.traits.max_output_chars)
@@ -70,6 +79,7 @@ class Oracle:
         return found
 
     def absorb(self, seen: Observation) -> None:
+        self.model.lookalikes |= seen.lookalikes
         for key, node in seen.changed.items():
             if node is not None:
                 self.tree[key] = node
@@ -87,13 +97,19 @@ class Oracle:
             self.model.history.note(call.command if understood else "", scene.changes, self.tree)
             if not scene.changes and not scene.reply.is_error:  # an edit that changes nothing may still be a step
                 self.model.history.doubt(key for place in call.places for key in place.keys)
-        if not trusted or call.command != "create":
-            return
-        [place] = call.places
-        if self.traits.opaque and place.keys and place.keys[0] and self.tree.get(place.keys[0]) is FOLDER:
-            self.own.add(place.keys[0])  # now a file as well as a folder, and a view may show either
-        elif place.kind == "odd" and (key := next(filter(scene.changes.get, place.keys), None)):
-            self._accepted[call.input["path"]] = key
+        if trusted and call.command == "create" and call.places[0].kind == "odd":
+            for key in filter(scene.changes.get, call.places[0].keys):
+                self._accepted[call.input["path"]] = key
+
+    def _loses_track(self, scene: Scene) -> bool:
+        """Whether an opaque store now holds unknown text, or a path that is both a file and a folder."""
+        call, arrivals = scene.call, {key: node for key, node in scene.changes.items() if node}
+        if any(node.data.startswith(UNKNOWN) for node in arrivals.values()):
+            return True
+        if scene.reply.is_error or call.command not in ("create", "rename"):
+            return False
+        below_a_file = any(self.tree.get(each, FOLDER) is not FOLDER for key in arrivals for each in parents(key))
+        return below_a_file or any(self.tree.get(key) is FOLDER for key in call.places[-1].keys)
 
     def _without_bookkeeping(self, call: Call, changed: Effect) -> Effect:
         """A new file that the call did not name is the handler's own, and so is a backup of the file it did."""

@@ -26,6 +26,8 @@ class Observation:
 
     changed: dict[str, Node | None] = field(default_factory=dict)  # inside the root
     modes: dict[str, tuple[int, int]] = field(default_factory=dict)  # before and after, where they differ
+    lookalikes: dict[bytes, list[bytes]] = field(default_factory=dict)  # contents that a view cannot tell apart
+    blind: bool = False  # an opaque store holds something that it will not show
     written: bool = False  # something inside was written, if only with the same bytes
     # key: "read", "listed", "changed", "removed", "created" among the decoys, or "made" anywhere else
     outside: dict[str, str] = field(default_factory=dict)

@@ -55,7 +55,8 @@ def judge_file(data: bytes, asked: range, path: str, shown: str, budget: int) ->
     cause = "whole" if asked.start == 0 and not "".join(lines[asked.stop :]) else "range"
     text = "\n".join(wanted)
     room = budget - 10 * len(wanted) - len(path)
-    if missing := words_in_order(text if len(text) <= room else text[: max(room, 0) // 4].rpartition("\n")[0], shown):
+    sure = text if len(text) <= room else text[: max(room, 0) // 4].rpartition("\n")[0]
+    if missing := words_in_order(sure, shown):
         return checks.WRONG_VIEW.broken(f"the text to include {missing!r}", excerpt(repr(shown)), cause)
     if cause == "range":
         near = lines[max(asked.start - 3, 0) : asked.start] + [rest[:200] for rest in lines[asked.stop :]]
@@ -63,7 +64,7 @@ def judge_file(data: bytes, asked: range, path: str, shown: str, budget: int) ->
         for token in _TOKEN.findall("\n".join(near)):
             if token in shown and token not in allowed:
                 return checks.WRONG_VIEW.broken(f"no {token!r}, which is out of range", excerpt(repr(shown)), cause)
-    return None if edits.has_other_breaks(data) else _judge_numbers(wanted, asked.start + 1, data, shown)
+    return None if edits.has_other_breaks(data) else _judge_numbers(sure.split("\n"), asked.start + 1, data, shown)
 
 
 def _judge_numbers(lines: list[str], first: int, data: bytes, shown: str) -> Violation | None:
