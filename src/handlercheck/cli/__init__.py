@@ -1,6 +1,7 @@
 """The `handlercheck` command. Each module in `commands` defines one `command`, and imports what is heavy late."""
 
 import importlib
+import io
 import pkgutil
 import signal
 import sys
@@ -63,4 +64,6 @@ def handlercheck() -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a handler's text need not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     handlercheck(prog_name="handlercheck")

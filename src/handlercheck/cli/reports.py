@@ -69,7 +69,7 @@ class ReportOptions:
         try:
             report = self._judged(make)
         except Unusable as problem:
-            report = Report.unusable(str(problem))
+            report = Report.unusable(_kept(str(problem)))
         try:
             self._write(report)
         finally:
@@ -82,7 +82,7 @@ class ReportOptions:
 
         with contextlib.suppress(Unusable):
             self._refuse_clashes([self.baseline])
-            self._write(Report.unusable(problem), streams=False)
+            self._write(Report.unusable(_kept(problem)), streams=False)
 
     @property
     def _files(self) -> dict[str, Path]:
@@ -102,8 +102,8 @@ class ReportOptions:
 
         if self.update_baseline and not self.baseline:
             raise Unusable("--update-baseline needs --baseline FILE, such as --baseline handlercheck-baseline.toml")
-        if self.reason is not None and not (self.update_baseline and self.reason.strip()):
-            raise Unusable("--reason goes with --update-baseline, and cannot be empty")
+        if self.reason is not None and not (self.update_baseline and self.reason.strip() and self.reason.isprintable()):
+            raise Unusable("--reason goes with --update-baseline, and takes one line of text")
         if not self.baseline:
             return decide(self._described(make()))
         from handlercheck.report.baseline import Baseline
@@ -119,7 +119,9 @@ class ReportOptions:
     def _described(self, report: "Report") -> "Report":
         about = report.about
         version = self.subject_version or about.subject_version or (_commit() if self._files else None)
-        return report.but(about=about.but(strict=about.strict or self.strict, subject_version=version))
+        return report.but(
+            about=about.but(strict=about.strict or self.strict, subject_version=version and _kept(version))
+        )
 
     def _write(self, report: "Report", streams: bool = True) -> None:
         refusals = []
@@ -142,6 +144,11 @@ def void_reports(command: click.Command, arguments: list[str], problem: str) -> 
     if named.keys() >= _FORMS.keys():
         files = {name: path for name in (*_FORMS, "baseline") if isinstance(path := named[name], Path)}
         ReportOptions(**cast(Any, files)).void(problem)
+
+
+def _kept(text: str) -> str:
+    """A file's name may hold bytes that no report can encode."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _commit() -> str | None:
