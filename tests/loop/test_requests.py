@@ -71,6 +71,11 @@ def test_what_the_api_accepts(messages):
         ([assistant(SEARCH, call("a")), user(result("a"), TEXT)], "text-while-server-tool-pending", "2.content.1"),
         ([assistant({"type": "thinking", "thinking": "x"}, TEXT)], "thinking-altered", "1.content.0"),
         ([assistant({"type": "text", "text": ""})], "empty-text", "1.content.0"),
+        (
+            [assistant({**call("a"), "input": {"x": "\ud83d"}}), user(result("a"))],
+            "lone-surrogate",
+            "1.content.0.input",
+        ),
         ([assistant(TEXT), user()], "empty-message", "2"),
         ([{"role": "tool", "content": "x"}], "message-shape", "1"),
         ([assistant(result("a"))], "message-shape", "1.content.0"),

@@ -28,6 +28,7 @@ class Application:
         self.umask = 0o022
         self._lane, self._command, self._trigger_command, self.env = lane, command, trigger, dict(env)
         self._trigger: Child | None = None
+        self._processes: list[psutil.Process] | None = None
         self._trigger_waits = True  # as far as has been seen, it lasts as long as its conversation
         self._trigger_ended: float | None = None
         self._is_interrupted = False
@@ -119,7 +120,7 @@ class Application:
 
     def _spawn(self) -> "Child":
         self._complaint = ""
-        self._processes: list[psutil.Process] | None = None
+        self._processes = None
         if self.is_server:
             self.env |= dict.fromkeys(("PORT", "HANDLERCHECK_PORT"), str(self._lane.box.free_port()))
         return self._lane.spawn_subject(self._argv(self._command), self.env)

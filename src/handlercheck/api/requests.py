@@ -1,7 +1,7 @@
 """The API's rules for a whole request."""
 
+import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from handlercheck.api.images import VISION, describe_image, image_problems
 from handlercheck.api.pairs import pair_problems
@@ -57,7 +57,7 @@ SEALS = {"thinking": "signature", "redacted_thinking": "data"}
 def request_problems(request: Json, size: int = 0) -> list[Problem]:
     """Every rule that a request of `size` bytes breaks, in the order of its messages."""
     turns, problems = read_turns(request["messages"])
-    problems += [*pair_problems(turns), *block_problems(turns), *answer_problems(turns, request.get("tools"))]
+    problems += [*pair_problems(turns), *block_problems(turns), *_answer_problems(turns, tool_entries(request))]
     problems += _crowding_problems(turns)
     if size > MAX_REQUEST_BYTES:
         problems.append(TOO_LARGE.seen(f"it is {size:,} bytes"))
@@ -73,13 +73,19 @@ def block_problems(turns: Sequence[Turn]) -> Iterator[Problem]:
                 yield EMPTY_TEXT.seen("its text is ''", *block.where)
         elif block.type == "image":
             yield from (problem.under(*block.where) for problem in image_problems(block.value))
+        elif block.type == "tool_use":
+            yield from surrogate_problems(json.dumps(block.value["input"], ensure_ascii=False), *block.where, "input")
         elif (seal := SEALS.get(block.type)) and not block.value.get(seal):
             yield THINKING.seen(f"a {block.type} block has no {seal}", *block.where)
 
 
-def answer_problems(turns: Sequence[Turn], tools: Any = None) -> Iterator[Problem]:
-    """What is wrong within each result that answers a call. `tools` is the request's list, if known."""
-    entries = [tool for tool in tools if isinstance(tool, dict)] if isinstance(tools, list) else []
+def tool_entries(request: Json) -> list[Json]:
+    tools = request.get("tools")
+    return [tool for tool in tools if isinstance(tool, dict)] if isinstance(tools, list) else []
+
+
+def _answer_problems(turns: Sequence[Turn], entries: Sequence[Json]) -> Iterator[Problem]:
+    """What is wrong within each result that answers a call."""
     custom = [tool.get("name") for tool in entries if tool.get("type") in (None, "custom")]
     calls: dict[str, Json] = {}
     for turn in turns:

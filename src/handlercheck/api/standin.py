@@ -10,6 +10,7 @@ from typing import Any, Literal
 from handlercheck.api.http import HttpRequest, HttpServer
 from handlercheck.api.messages import encode_events, events, new_id
 from handlercheck.api.problems import Json
+from handlercheck.api.requests import tool_entries
 from handlercheck.spec import MAX_REQUEST_BYTES
 
 # "drop" hangs up before any response. "cut" and "error-event" end one after its last block, before it is complete.
@@ -47,9 +48,8 @@ class Request:
         return list(self.body["messages"])
 
     @property
-    def tools(self) -> list[Any]:
-        tools = self.body.get("tools")
-        return tools if isinstance(tools, list) else []
+    def tools(self) -> list[Json]:
+        return tool_entries(self.body)
 
     @property
     def offers_tools(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from handlercheck.api import pairs
 from handlercheck.api.problems import Json, Problem, brief
-from handlercheck.api.requests import SEALS, THINKING, block_problems
+from handlercheck.api.requests import SEALS, THINKING, block_problems, tool_entries
 from handlercheck.api.results import is_error
 from handlercheck.api.turns import Turn, blocks_of, read_turns
 from handlercheck.checks import Level, Violation
@@ -142,7 +142,7 @@ def _level(problem: Problem, said: Json | None, request: Json, turns: Sequence[T
         carried = any(block.value.get("thinking") for turn in turns for block in turn.of("thinking"))
         return "must" if asked or carried else "should"
     if problem.rule == pairs.SERVER_PENDING.rule and not (said and said["stop_reason"] == "pause_turn"):
-        types = (str(tool.get("type")) for tool in request.get("tools") or () if isinstance(tool, dict))
+        types = (str(tool.get("type")) for tool in tool_entries(request))
         return "must" if any(kind.startswith(_SERVER_TOOLS) for kind in types) else "should"
     return problem.level
 
