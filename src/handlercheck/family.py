@@ -14,6 +14,7 @@ from handlercheck.plan import Plan
 from handlercheck.subject import Lost, Offer
 
 if TYPE_CHECKING:
+    from handlercheck.handler import Handler
     from handlercheck.trial import Trial
 
 # The package that holds each family's logic. Its tables and scenarios lie in folders of the same name.
@@ -69,6 +70,9 @@ class Family(ABC):
     def expand(self, case: Case) -> Iterable[Case]:
         """The cases that a row stands for under this offer and plan; none if it does not apply. Precedes `bind`."""
         return (case,)
+
+    def opened(self, handler: "Handler") -> None:  # noqa: B027
+        """Called each time that the adapter has been opened."""
 
     def blame(self, case: Case, loss: Lost) -> str:
         """The contract that a subject breaks by giving no answer."""

@@ -33,6 +33,7 @@ class Handler:
         self.connection = trial.lane.connection
         self.opening = self.connection.open(offer, world, OPEN_SECONDS)
         self.is_open = True
+        trial.family.opened(self)
 
     def tool_use(self, input: Any) -> Json:
         """The block that carries `input`. For a toolset, the input's `action` becomes the member's name."""
