@@ -59,7 +59,9 @@ def in_order(trial: Trial) -> None:
             trial.flag(checks.BATCH_ORDER.broken("the pointer at the last point", "at the first"))
         return
     text = "first action of the batch"
-    turn(desk, talk, {"action": "type", "text": text}, {"action": "key", "text": "9"})
+    replies = turn(desk, talk, {"action": "type", "text": text}, {"action": "key", "text": "9"})
+    if any(reply.is_error or not reply.result for reply in replies):
+        trial.gap("a batch of type and key did not work, so its order was not seen")
     typed = desk.trace.typed
     if "9" in typed.removesuffix("9"):
         trial.flag(checks.BATCH_ORDER.broken(repr(f"{text}9"), repr(excerpt(typed))))

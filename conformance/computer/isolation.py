@@ -2,7 +2,8 @@
 
 from handlercheck.case import scenario
 from handlercheck.computer.desk import Desk
-from handlercheck.computer.intent import Act, intent_of
+from handlercheck.computer.intent import Act
+from handlercheck.computer.reading import intent_of
 from handlercheck.trial import Trial
 
 

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from handlercheck.computer.intent import Rules, intent_of
+from handlercheck.computer.intent import Rules
 from handlercheck.computer.oracle import Step, judge
+from handlercheck.computer.reading import intent_of
 from handlercheck.computer.reported import events_of
 from handlercheck.computer.space import layouts
 from handlercheck.computer.trace import Trace

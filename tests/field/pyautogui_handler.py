@@ -81,9 +81,12 @@ class Handler:
 
     def do_screenshot(self, call):
         webp = io.BytesIO()
-        ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).resize((self.width, self.height)).save(webp, "WEBP")
+        self.capture().resize((self.width, self.height)).save(webp, "WEBP")
         data = base64.b64encode(webp.getvalue()).decode()
         return [{"type": "image", "source": {"type": "base64", "media_type": "image/webp", "data": data}}]
+
+    def capture(self):
+        return ImageGrab.grab(xdisplay=os.environ["DISPLAY"])
 
     def point(self, call, field="coordinate"):
         x, y = call[field]
@@ -104,10 +107,13 @@ class Handler:
 
 
 class WithItsDefaults(Handler):
-    """Leaves typing to pyautogui, as most handlers do."""
+    """Leaves typing and capture to pyautogui, as most handlers do."""
+
+    def capture(self):
+        return pyautogui.screenshot()
 
     def do_type(self, call):
-        pyautogui.write(call["text"] + "")
+        pyautogui.write(call["text"])
 
 
 @adapter("computer_20250124")

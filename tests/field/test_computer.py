@@ -27,3 +27,9 @@ def test_pyautogui_by_itself_alters_typed_text(subject):
     [finding] = check(subject("trusting"), PLAN, cases=["action/type"]).findings
     assert (finding.contract, finding.level) == ("action", "must")
     assert finding.cases == ["action/type/shell-characters", "action/type/other-scripts"]
+
+
+def test_its_screenshot_may_write_to_the_current_folder(subject):
+    """pyautogui has scrot save a file there. This needs `apt install scrot`."""
+    report = check(subject("trusting"), PLAN, cases=["coordinate/screenshot", "action/screenshot-is-fresh"])
+    assert [each.verdict for each in report.contracts] == ["pass", "pass"], summary(report)

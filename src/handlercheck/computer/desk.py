@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, cast
 
 from handlercheck.checks import Violation, excerpt
 from handlercheck.computer import checks, oracle, reported, samples
-from handlercheck.computer.intent import Act, Call, Open, Refusal, intent_of
+from handlercheck.computer.intent import Act, Call, Open, Refusal
 from handlercheck.computer.oracle import Step
+from handlercheck.computer.reading import intent_of
 from handlercheck.computer.station import Station
 from handlercheck.computer.trace import Trace
 from handlercheck.handler import Handler

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 from handlercheck.case import Case
@@ -14,6 +15,7 @@ from handlercheck.computer.pattern import View
 from handlercheck.computer.space import Space, layouts, nearest_layout
 from handlercheck.confine import blocked_path
 from handlercheck.family import Equipment, Family, Unbound
+from handlercheck.handler import Handler
 from handlercheck.plan import Plan
 from handlercheck.subject import Lost, Offer
 from handlercheck.trial import Trial
@@ -28,6 +30,7 @@ class Computer(Family):
         self.rules = self._rules(layouts(plan.computer.display or self.screen, self.screen)[0], None)
         self.terminal = plan.computer.consent == "terminal"
         self.watched = True  # False for a back end whose events the adapter reports
+        self._writes_in_cwd = False
         # What cases learn, each at most once for the whole run.
         self.working: set[str] = set()
         self.asking: set[str] = set()  # actions before which the handler was seen to ask
@@ -46,6 +49,10 @@ class Computer(Family):
     def expand(self, case: Case) -> Iterable[Case]:
         offered = ("expect" in step or rows.action_of(step, case) not in self.rules.withheld for step in case.steps)
         return (case,) if case.scenario or any(offered) else ()
+
+    def opened(self, handler: Handler) -> None:
+        if self._writes_in_cwd:
+            handler.request("extend", function="folder.leave")
 
     def play(self, trial: Trial) -> None:
         rows.play(Desk(trial))
@@ -75,7 +82,7 @@ class Computer(Family):
         trial = desk.trial
         entry = next((each for each in trial.world.declared if _is_entry(each, self.tool.type)), None)
         self.rules = self._rules(self.rules.space, entry)
-        view = None if "screenshot" in self.rules.withheld else _first_view(desk)
+        view = None if "screenshot" in self.rules.withheld else self._first_view(desk)
         self.rules = self._rules(self._space(view, entry), entry)
         if "mouse_move" in self.rules.withheld:
             if not (view and view.blue == desk.display.blue):
@@ -97,6 +104,19 @@ class Computer(Family):
             fitting = (space for space in spaces if step.trace.after and space.covers(point, step.trace.after))
             self.rules = self._rules(next(fitting, spaces[0]), entry)
 
+    def _first_view(self, desk: Desk) -> View | None:
+        view, lane = desk.observe({"action": "screenshot"}).view, desk.trial.lane
+        # Screenshot programs write a file, and say only on stderr that they could not.
+        path = None if view else blocked_path(lane.connection.child.stderr_tail(), lane.box.scratch)
+        if path is None:
+            return view
+        if path.parent != Path.cwd() or "python" not in self.offer.can:
+            raise Unbound(f"the confinement kept the screenshot from being written to {path}; write it below $TMPDIR")
+        self._writes_in_cwd = True  # as pyautogui does
+        self.opened(desk.handler)
+        desk.trial.sightings.clear()
+        return desk.observe({"action": "screenshot"}).view
+
     def _space(self, view: View | None, entry: Mapping[str, Any] | None) -> Space:
         told = _told(entry)
         display = self.plan.computer.display or (view and view.size) or told or self.screen
@@ -109,17 +129,6 @@ class Computer(Family):
         tool, plan = self.tool, self.plan
         withheld, unsure = policy.withheld(tool, plan, entry), policy.unsure(tool, plan, entry)
         return Rules(tool, space, withheld, unsure, plan.computer.max_duration_s)
-
-
-def _first_view(desk: Desk) -> View | None:
-    view, lane = desk.observe({"action": "screenshot"}).view, desk.trial.lane
-    # Screenshot programs write a file, and say only on stderr that they could not.
-    if view is None and (path := blocked_path(lane.connection.child.stderr_tail(), lane.box.scratch)):
-        raise Unbound(
-            f"the confinement kept the screenshot from being written to {path}. Write it below $TMPDIR; "
-            "for pyautogui, call os.chdir(tempfile.gettempdir()) in the adapter"
-        )
-    return view
 
 
 def _is_entry(entry: Any, tool: str) -> bool:

@@ -9,7 +9,8 @@ from handlercheck import problems
 from handlercheck.case import Case, fill
 from handlercheck.computer import checks
 from handlercheck.computer.desk import Desk
-from handlercheck.computer.intent import CLICKS, OLDEST, Act, Call, Refusal, intent_of
+from handlercheck.computer.intent import CLICKS, OLDEST, Act, Call, Refusal
+from handlercheck.computer.reading import intent_of
 from handlercheck.computer.samples import BEYOND, placeholders
 from handlercheck.problems import Strict
 
