@@ -37,4 +37,4 @@ cases:
       blank: {calls: [{command: ""}, {command: " \n"}]}
       nul: {calls: [{command: "{{ok}} a{{nul}}b"}]}
       surrogate: {level: should, calls: [{command: "{{ok}} a{{surrogate}}b"}]}
-      huge: {level: should, calls: [{command: "{{ok}} {{huge}}"}]}
+      huge: {level: should, calls: [{command: "{{ok}} # {{huge}}"}]}

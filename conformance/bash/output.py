@@ -84,6 +84,7 @@ def split_character(session: Session) -> None:
     for offset in range(4):
         reply = _as_output(session, printing(session, ("q" * offset + "😀" * count + "\n").encode()))
         if reply.is_error and not was_error:
+            session.expect_prompt(reply)
             session.stop(checks.OUTPUT_LOST.broken("the output, cut between characters", described(reply), "cut"))
 
 

@@ -49,7 +49,8 @@ class Session:
         self.needs_yes = False
         self.seen = Observation()  # of the last call
         self.printed: list[str] = []  # tokens that earlier commands may have printed
-        self.cause = trial.case.row.rpartition("/")[2]
+        # Whichever stream fills up, a handler that chokes on output has one thing to mend.
+        self.cause = "" if trial.case.contract == "output" else trial.case.row.rpartition("/")[2]
         self.stall: Check = _STALLS.get(trial.case.contract, _STALL_ELSEWHERE)
         self.was_slow = False  # a command that ends at once took as long as the timeout
 
