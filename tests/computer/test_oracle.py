@@ -58,6 +58,13 @@ def test_any_rounding_of_a_scaled_point_is_right_and_three_pixels_off_is_not(scr
     assert not space.covers(point, space.to_screen((point[0], point[1] - 3)))
 
 
+@pytest.mark.parametrize("screen", [SIZE, (1920, 1080), (1000, 700)], ids=str)
+def test_every_real_pixel_is_a_right_place_for_the_point_that_it_maps_to(screen):
+    for space in layouts(SIZE, screen):
+        reals = [(x, x % screen[1]) for x in range(screen[0])]
+        assert [real for real in reals if not space.covers(space.to_display(real), real)] == []
+
+
 def test_shift_turns_the_wheel_sideways():
     up = {"kind": "scroll", "direction": "up", "count": 2}
     assert verdicts(LEFT, *held("Shift", up)) == []

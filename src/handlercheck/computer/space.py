@@ -38,8 +38,8 @@ class Space:
 
     def to_display(self, real: Point) -> Point:
         left, top, right, bottom = self.content
-        across, down = real[0] / self.screen[0], real[1] / self.screen[1]
-        return int(left + across * (right - left)), int(top + down * (bottom - top))
+        x, y = real[0] * (right - left) / self.screen[0], real[1] * (bottom - top) / self.screen[1]
+        return int(left + x), int(top + y)
 
     def covers(self, point: Point, real: Point) -> bool:
         """Whether `real` is a right place for `point`: exactly so without scaling, else up to rounding."""
