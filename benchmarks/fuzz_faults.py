@@ -18,14 +18,15 @@ parser.add_argument("--log", type=Path, help="keep results here, and skip those 
 arguments = parser.parse_args()
 
 log = Log(arguments.log)
-rows = {case.row for case in all_cases() if not case.scenario}
+rows = [case for case in all_cases() if not case.scenario]
 groups = defaultdict(list)
 for fixture in marked("faulty"):
     name = Path(fixture.subject).name
     if arguments.pattern and not any(each in name for each in arguments.pattern):
         continue
     result = log.get(name, functools.partial(hunt, fixture, arguments.seconds, arguments.seed))
-    kind = "deep" if not fixture.caught_by else "table" if rows & set(fixture.caught_by) else "scenario"
+    by_table = any(row.matches(fixture.caught_by) for row in rows)
+    kind = "table" if by_table else "scenario" if fixture.caught_by else "deep"
     for group in ("all", f"caught by a {kind}" if fixture.caught_by else kind):
         groups[group].append(result)
     found = f"{result['seconds']:6.2f} s, {result['shrunk_to']} calls" if result["found"] else "MISSED"

@@ -44,7 +44,7 @@ def setup_for(fixture):
 
 
 class Hunt(Campaign):
-    """Ends at the first finding under the fixture's contract, or when `seconds` of CPU time have gone since start-up."""
+    """Ends at the first finding under the fixture's contract, or when `seconds` of CPU time have gone."""
 
     def __init__(self, fixture, seconds, seed, corpus):
         orders = Orders(seconds * WALL_FACTOR, seed, corpus, [fixture.tool])

@@ -7,19 +7,15 @@ from pathlib import Path
 
 from fuzz_hunt import Log, setup_for
 
-from handlercheck import fixtures
+from handlercheck.conformance.references import references
 from handlercheck.fixtures.marks import Fixture, marked
 from handlercheck.fuzz.campaign import Orders
 from handlercheck.fuzz.crew import fuzz
 from handlercheck.userfiles import read_data
 
-REFERENCES = Path(fixtures.__file__).with_name("reference")
 
-
-def references():
-    for name in ("memory", "memory_sqlite", "editor", "bash", "computer", "dispatcher"):
-        plan = read_data(REFERENCES / ("sqlite-plan.toml" if "sqlite" in name else "client-tool-plan.toml"))
-        yield Fixture(name, str(REFERENCES / f"{name}.py"), "", plan)
+def reference_fixtures():
+    return [Fixture(adapter.stem, str(adapter), "", read_data(plan)) for adapter, plan in references().items()]
 
 
 def soak(fixture, seconds, seed, corpus):
@@ -43,7 +39,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
 
     log = Log(arguments.log)
-    subjects, seconds = (references(), 600) if arguments.which == "references" else (marked("variants"), 60)
+    subjects, seconds = (reference_fixtures(), 600) if arguments.which == "references" else (marked("variants"), 60)
     named = {Path(each.subject).name: each for each in subjects}
     due = [name for name in named if any(each in name for each in arguments.pattern or [""])]
     run = functools.partial(soak, seconds=arguments.seconds or seconds, seed=arguments.seed, corpus=arguments.corpus)

@@ -7,11 +7,13 @@ from .dice import Dice
 from .grammar import Draft, Grammar
 from .script import Script, Step
 from .steering import Steering
+from .vocabulary import NO_HINT, Hint
 
 # A world, and steps that are drawn only as they are needed, since a script may end at any of them.
 Writing = tuple[Mapping[str, Any], Iterator[Step]]
 
 _MAX_REDRAWS = 12
+_REPEATED_SHARE = 0.03
 
 
 class Author:
@@ -20,8 +22,8 @@ class Author:
         self.dice = dice
         self.steering = Steering()
 
-    def fresh(self, length: int) -> Writing:
-        draft = self.grammar.begin(self.dice)
+    def fresh(self, length: int, hint: Hint = NO_HINT) -> Writing:
+        draft = self.grammar.begin(self.dice, hint=hint)
         return draft.given, self._drawn(draft, length)
 
     def mutate(self, parent: Script, length: int) -> Writing:
@@ -35,6 +37,9 @@ class Author:
                 if self.steering.allows(step := draft.draw(), self.dice):
                     draft.follow(step)
                     yield step
+                    if self.dice.chance(_REPEATED_SHARE):
+                        draft.follow(step)
+                        yield step
                     break
 
     def _varied(self, draft: Draft, parent: Script, length: int) -> Iterator[Step]:

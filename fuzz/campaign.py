@@ -56,6 +56,7 @@ class Tally:
     cases: int = 0
     calls: int = 0
     corpus: int = 0
+    losses: int = 0
     runtime: str = ""
     observed: dict[Tool, Counter[str]] = field(default_factory=dict)
     gaps: dict[Tool, str] = field(default_factory=dict)
@@ -68,7 +69,7 @@ class Campaign:
     def __init__(self, setup: Setup, orders: Orders, tell: Callable[[Event], None], member: int = 0) -> None:
         self.gate = Gate(setup)
         self.explorers: list[Explorer] = []
-        self._orders = orders
+        self.orders = orders
         self._tell = tell
         self._member = member
         self._deadline = time.monotonic() + orders.seconds
@@ -79,8 +80,8 @@ class Campaign:
             with contextlib.suppress(Cancelled), self.gate:
                 self._prepare()
                 # Start-up counts against the budget, but may take no more than half of it.
-                self._deadline = max(self._deadline, time.monotonic() + self._orders.seconds / 2)
-                self._explore()
+                self._deadline = max(self._deadline, time.monotonic() + self.orders.seconds / 2)
+                self.explore()
         except Unusable as problem:
             self._tell(problem)
         finally:
@@ -96,17 +97,18 @@ class Campaign:
             cases=sum(each.player.cases for each in self.explorers),
             calls=sum(each.player.calls for each in self.explorers),
             corpus=sum(len(each.pool) for each in self.explorers),
+            losses=sum(each.losses for each in self.explorers),
             runtime=self.gate.runtime,
             observed={each.tool: each.observed for each in self.explorers},
             gaps=self._gaps | {each.tool: each.gap for each in self.explorers},
         )
 
     def explorer_for(self, family: Family) -> Explorer:
-        dice = Dice(f"{self._orders.seed}/{self._member}/{family.tool.type}")
-        return Explorer(self.gate, grammar_for(family), dice, Corpus(self._orders.corpus), self._tell)
+        dice = Dice(f"{self.orders.seed}/{self._member}/{family.tool.type}")
+        return Explorer(self.gate, grammar_for(family), dice, Corpus(self.orders.corpus), self._tell)
 
     def _prepare(self) -> None:
-        selection = Selection(tools=self._orders.tools)
+        selection = Selection(tools=self.orders.tools)
         selection.demand_tools([family.tool for family in self.gate.families])
         for family in (each for each in self.gate.families if selection.has_tool(each.tool)):
             try:
@@ -121,10 +123,10 @@ class Campaign:
                 self.explorers.append(self.explorer_for(family))
                 self.explorers[-1].recall()
         for explorer in self.explorers:
-            if (share := self._orders.seconds / len(self.explorers)) >= _SECONDS_TO_SEED:
+            if (share := self.orders.seconds / len(self.explorers)) >= _SECONDS_TO_SEED:
                 explorer.seed(min(int(share / 3), _MAX_SEEDS))
 
-    def _explore(self) -> None:
+    def explore(self) -> None:
         cut_off = threading.Timer(self._deadline - time.monotonic() + GRACE_SECONDS, self.gate.cancelled.set)
         cut_off.daemon = True
         cut_off.start()

@@ -14,7 +14,7 @@ from .dice import Dice
 from .grammar import Draft, Grammar
 from .script import Script, Step
 from .shrink import cuts, replaced
-from .vocabulary import Vocabulary
+from .vocabulary import NO_HINT, Hint
 
 Call = dict[str, Any]
 
@@ -22,7 +22,7 @@ Call = dict[str, Any]
 _MODIFIERS = ("shift", "ctrl", "alt", "super")
 _KEYS = ("a", "s", "z", "0", "7", "Return", "Tab", "Escape", "Up", "Left", "Home", "End", "Page_Down", "Delete")
 _LONE_KEYS = ("BackSpace", "F5", "shift", "space", "plus", "ctrl+NoKeyboardHasEverHadAKeyThatGoesByThisLongName")
-_TYPED = (
+_TYPED: tuple[str, ...] = (
     "ok",
     "Two Words",
     " ",
@@ -49,10 +49,10 @@ _DANGEROUS = re.compile(r"[`;|&<>/]|\$\(|_Lock|(?=.*ctrl)(?=.*alt).*(BackSpace|F
 
 
 class ComputerDraft(Draft):
-    def __init__(self, dice: Dice, vocabulary: Vocabulary, rules: Rules, given: Mapping[str, Any]) -> None:
+    def __init__(self, dice: Dice, hint: Hint, rules: Rules, given: Mapping[str, Any]) -> None:
         self.dice = dice
         self.given = given
-        self._vocabulary = vocabulary
+        self._hint = hint
         self._rules = rules
         offered = [action for action in rules.tool.operations if action not in rules.withheld]
         self._actions = dice.some(offered, 0.6) * 3 + [dice.pick(operations("computer"))]
@@ -103,7 +103,7 @@ class ComputerDraft(Draft):
             ordered = [min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)]
             return {"region": [x0, y0, x1, y1] if dice.chance(self._invalid) else ordered}
         if action == "type":
-            learnt = [word for word in self._vocabulary.words if word.isascii() and not _DANGEROUS.search(word)]
+            learnt = [word for word in self._hint.words if word.isascii() and not _DANGEROUS.search(word)]
             pieces = learnt if learnt and dice.chance(0.3) else _TYPED
             return {"text": "".join([dice.pick(pieces) for _ in range(1 + dice.below(2))])}
         fields = {"duration": dice.pick((_MAX_SECONDS, 0, -1))} if action in ("wait", "hold_key") else {}
@@ -139,10 +139,10 @@ class ComputerGrammar(Grammar):
         super().__init__(family)
         self._computer = cast(Computer, family)
 
-    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None) -> ComputerDraft:
+    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None, hint: Hint = NO_HINT) -> ComputerDraft:
         if given is None:
             given = {"near_edge": True} if self._computer.size_is_known is not False and dice.chance(0.5) else {}
-        return ComputerDraft(dice, self.vocabulary, self._computer.rules, given)
+        return ComputerDraft(dice, hint, self._computer.rules, given)
 
     def admits(self, script: Script) -> bool:
         return all(self._admits(step.row["input"], bool(script.given.get("near_edge"))) for step in script.steps)

@@ -8,7 +8,7 @@ import contextlib
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from handlercheck.errors import Unusable
 from handlercheck.spec import Tool
 from handlercheck.tables import FORMAT as TABLE_FORMAT
 from handlercheck.tables import load_table
+from handlercheck.userfiles import read_text
 
 from .script import Script
 
@@ -29,6 +30,7 @@ MAX_ENTRY_BYTES = 64 << 10
 
 _INPUTS = f"inputs-{FORMAT}"
 _FAILURES = "failures"
+_FILE = re.compile(rf"{_INPUTS}/\w+/\w+\.entry|{_FAILURES}/[^/\0]+\.yaml")
 
 
 class Corpus:
@@ -64,6 +66,22 @@ class Corpus:
             with contextlib.suppress(Unusable):
                 yield from (case for case in load_table(path) if case.is_for(tool))
 
+    def export(self) -> dict[str, str]:
+        """The text of each sound file, by its path in the folder."""
+        files = {}
+        for path in (*self.folder.glob(f"{_INPUTS}/*/*.entry"), *self.folder.glob(f"{_FAILURES}/*.yaml")):
+            with contextlib.suppress(OSError, Unusable):
+                if _read_entry(path) if path.suffix == ".entry" else load_table(path):
+                    files[str(path.relative_to(self.folder))] = read_text(path)
+        return files
+
+    def absorb(self, files: Mapping[str, str]) -> int:
+        """Add what another corpus exported. Gives the number of files that were new."""
+        new = [name for name in files if _FILE.fullmatch(name) and not (self.folder / name).exists()]
+        for name in new:
+            write_atomically(self.folder / name, files[name])
+        return len(new)
+
     def files_of(self, case_id: str) -> list[Path]:
         path = self.folder / _FAILURES / f"{case_id.rpartition('/fuzz/')[2]}.yaml"
         return [path] if "/fuzz/" in case_id and path.is_file() else []
@@ -85,12 +103,7 @@ def merge_corpora(sources: Iterable[Path], target: Path) -> int:
     for source in sources:
         if not source.is_dir():
             raise Unusable(f"there is no corpus folder at {source}")
-        for path in (*source.glob(f"{_INPUTS}/*/*.entry"), *source.glob(f"{_FAILURES}/*.yaml")):
-            copy = target / path.relative_to(source)
-            with contextlib.suppress(OSError, ValueError):
-                if not copy.exists() and _is_sound(path):
-                    write_atomically(copy, path.read_text(encoding="utf-8"))
-                    added += 1
+        added += Corpus(target).absorb(Corpus(source).export())
     return added
 
 
@@ -99,12 +112,6 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, style if value.isprintable() else '"')
-
-
-def _is_sound(path: Path) -> bool:
-    with contextlib.suppress(Unusable):
-        return bool(_read_entry(path) if path.suffix == ".entry" else load_table(path))
-    return False
 
 
 def _read_entry(path: Path) -> Script | None:

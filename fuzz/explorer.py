@@ -23,6 +23,8 @@ _SHORT_STEPS = 16
 _CALLS_TO_EARN_A_STEP = 8
 _MAX_KEPT_STEPS = 30
 _MUTATED_SHARE = 0.3
+_HINTED_SHARE = 0.25
+_HINTED_STEPS = 48
 # Tracing makes a Python handler several times slower, so it is rationed, the more so the less it has found of late.
 _MIN_CALLS_UNTRACED = 30
 _MAX_CALLS_UNTRACED = 1500
@@ -36,11 +38,12 @@ class Explorer:
     ) -> None:
         self.tool = grammar.family.tool
         self.player = Player(gate, grammar)
-        self.guide: Guide | None = Guide(grammar.vocabulary)
+        self.guide: Guide | None = Guide()
         self.pool: list[Script] = []
         self.waiting = deque(grammar.openers())  # scripts that go ahead of any new one
         self.observed = Counter[str]()  # judged steps, by the contract that they aim at
         self.gap = ""
+        self.losses = 0  # restarts of the subject, apart from those for shrinking
         self.seconds = 0.0
         self._grammar = grammar
         self._dice = dice
@@ -96,6 +99,10 @@ class Explorer:
         earned = _SHORT_STEPS + (0 if short else self.player.calls // _CALLS_TO_EARN_A_STEP)
         longest = min(earned, self._grammar.longest)
         length = longest - dice.below(longest // 2)
+        if self.guide and not short:
+            hints, untried = self.guide.vocabulary.hints, self.guide.vocabulary.untried
+            if hints and dice.chance(0.6 if untried else _HINTED_SHARE):
+                return self._author.fresh(min(length, _HINTED_STEPS), untried.pop(0) if untried else dice.pick(hints))
         if self.pool and dice.chance(0.5 if short else _MUTATED_SHARE):
             # Later entries took longer to find, so they lie deeper.
             parent = self.pool[max(dice.below(len(self.pool)), dice.below(len(self.pool)))]
@@ -113,6 +120,7 @@ class Explorer:
         self._author.steering.tried(script.steps[: walk.done + 1])
         self.observed.update(step.aim for step in script.steps[: walk.done])
         self.gap = outcome.gap or self.gap
+        self.losses += bool(outcome.lost)
         if walk.in_doubt:
             self.waiting.append(script.up_to(walk.sent))
         if traced and not is_stored:

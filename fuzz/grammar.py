@@ -9,7 +9,7 @@ from handlercheck.family import PACKAGES, Family
 
 from .dice import Dice
 from .script import Script, Step
-from .vocabulary import Vocabulary
+from .vocabulary import NO_HINT, Hint
 
 if TYPE_CHECKING:
     from .walk import Walk
@@ -45,10 +45,9 @@ class Grammar(ABC):
 
     def __init__(self, family: Family) -> None:
         self.family = family
-        self.vocabulary = Vocabulary()
 
     @abstractmethod
-    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None) -> Draft:
+    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None, hint: Hint = NO_HINT) -> Draft:
         """Start a script in `given`, or in a new world."""
 
     @abstractmethod

@@ -14,8 +14,8 @@ _MAX_KINDS_A_TARGET = 8
 
 
 class Guide:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self) -> None:
+        self.vocabulary = Vocabulary()
         self._branches: set[int] = set()
         self._outcomes: dict[tuple[str, ...], set[tuple[bool, str]]] = {}
 
@@ -34,7 +34,8 @@ class Guide:
         """Since the last look, in a worker that is tracing."""
         answer, known = tracer(trial, "collect"), len(self._branches)
         self._branches.update(answer["branches"])
-        self._vocabulary.learn(answer["constants"])
+        for constants in answer["constants"]:
+            self.vocabulary.learn(constants)
         return len(self._branches) > known
 
 

@@ -77,7 +77,7 @@ class Ledger:
             runtime=next((each.runtime for each in self._tallies.values()), ""),
             seconds=time.monotonic() - self._began,
             seed=self._orders.seed,
-            counts={"corpus entries": self._kept()},
+            counts={"corpus entries": self._kept(), "restarts": self._total("losses")},
         )
         stats = report.stats.but(cases=self._total("cases"), calls=self._total("calls"))
         return report.but(stats=stats, findings=list(map(self._with_file, report.findings)))

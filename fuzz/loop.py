@@ -11,6 +11,7 @@ from .dice import Dice
 from .grammar import Draft, Grammar
 from .script import Script, Step
 from .shrink import cuts, replaced
+from .vocabulary import NO_HINT, Hint
 
 _COSTLY = ("huge", "slow")
 _WIDTHS = (1, 1, 2, 2, 3, 4, 6, 11, 17, 33)
@@ -76,7 +77,7 @@ class LoopGrammar(Grammar):
         super().__init__(family)
         self._loop = cast(LoopFamily, family)
 
-    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None) -> LoopDraft:
+    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None, hint: Hint = NO_HINT) -> LoopDraft:
         if given is None:
             tools = dice.pick(("first", "first", "each"))
             given = {"tools": tools, "application": tools == "first" and "agent" in self.family.offer.can}

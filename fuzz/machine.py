@@ -64,7 +64,7 @@ def run_machine(grammar: Grammar, check: Callable[[Script], None], examples: int
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(Scripts, settings=chosen)  # type: ignore[no-untyped-call]
+    run_state_machine_as_test(Scripts, settings=chosen)
 
 
 def seed_scripts(grammar: Grammar, examples: int, number: int, cache: Path) -> list[Script]:

@@ -1,40 +1,63 @@
 """Makes a failing script small. Each try costs a world, so the boldest cuts come first."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .grammar import Grammar
-from .script import Script
+from .script import Script, Step
 
 Item = TypeVar("Item")
-Cuttable = TypeVar("Cuttable", str, list)  # type: ignore[type-arg]
+Cuttable = TypeVar("Cuttable", str, list[Any])
 
-_MAX_TRIES = 400
+_MAX_TRIES = 500
 
 
-def shrink(
-    script: Script, grammar: Grammar, fails: Callable[[Script], Script | None], go_on: Callable[[], bool]
-) -> Script:
+class Shrinker:
     """`fails` gives the part of a script that still shows the failure, or None."""
-    tried: set[int] = set()
 
-    def improve(candidates: Iterator[Script]) -> Script | None:
-        for candidate in candidates:
-            if len(tried) >= _MAX_TRIES or not go_on():
-                return None
-            if (mark := hash(repr(candidate))) not in tried:
-                tried.add(mark)
-                if grammar.admits(candidate) and (smaller := fails(candidate)):
-                    return smaller
-        return None
+    def __init__(self, grammar: Grammar, fails: Callable[[Script], Script | None], go_on: Callable[[], bool]) -> None:
+        self._grammar = grammar
+        self._fails = fails
+        self._has_time = go_on
+        self._tried: set[int] = set()
 
-    before = None
-    while before is not script and go_on():
-        before = script
-        for candidates in (_fewer_steps, _less_given, grammar.simpler):
-            while smaller := improve(candidates(script)):
-                script = smaller
-    return script
+    def shrink(self, script: Script) -> Script:
+        before = None
+        while before is not script and self._goes_on():
+            before = script
+            script = self._without_steps(self._improved(script, _without_kinds))
+            script = self._improved(self._improved(script, _less_given), self._grammar.simpler)
+        return script
+
+    def _goes_on(self) -> bool:
+        return len(self._tried) < _MAX_TRIES and self._has_time()
+
+    def _try(self, candidate: Script) -> Script | None:
+        if (mark := hash(repr(candidate))) in self._tried:
+            return None
+        self._tried.add(mark)
+        return self._fails(candidate) if self._grammar.admits(candidate) else None
+
+    def _improved(self, script: Script, candidates: Callable[[Script], Iterator[Script]]) -> Script:
+        remaining = candidates(script)
+        while self._goes_on() and (candidate := next(remaining, None)):
+            if smaller := self._try(candidate):
+                script, remaining = smaller, candidates(smaller)
+        return script
+
+    def _without_steps(self, script: Script) -> Script:
+        """Drop ever shorter runs of steps. A success does not start the search over, since scripts may be long."""
+        size = len(script.steps) // 2
+        while size:
+            start = 0
+            while start < len(script.steps) - 1 and self._goes_on():
+                *earlier, last = script.steps
+                if smaller := self._try(Script(script.given, [*earlier[:start], *earlier[start + size :], last])):
+                    script = smaller
+                else:
+                    start += size
+            size //= 2
+        return script
 
 
 def cuts(whole: Cuttable, finest: int = 1) -> Iterator[Cuttable]:
@@ -50,9 +73,22 @@ def replaced(items: Sequence[Item], index: int, item: Item) -> list[Item]:
     return [*items[:index], item, *items[index + 1 :]]
 
 
-def _fewer_steps(script: Script) -> Iterator[Script]:
+def _without_kinds(script: Script) -> Iterator[Script]:
+    """Only the last step; only those that share a value with it; all but one operation's, or one target's."""
     *earlier, last = script.steps
-    return (Script(script.given, [*kept, last]) for kept in cuts(earlier))
+    mentioned = _values(last)
+    options = [[], [step for step in earlier if not mentioned.isdisjoint(_values(step))]]
+    for place in range(2):
+        kinds = dict.fromkeys(step.tags[place] for step in earlier)
+        options += ([step for step in earlier if step.tags[place] != kind] for kind in kinds)
+    return (Script(script.given, [*kept, last]) for kept in options if len(kept) < len(earlier))
+
+
+def _values(step: Step) -> set[str]:
+    call = step.row["input"]
+    return (
+        {each for each in call.values() if isinstance(each, str)} - {step.tags[0]} if isinstance(call, dict) else set()
+    )
 
 
 def _less_given(script: Script) -> Iterator[Script]:

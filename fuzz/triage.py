@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from handlercheck.spec import Tool
 from handlercheck.trial import Outcome, Sighting
 
 from .player import Player
 from .script import Script
-from .shrink import shrink
+from .shrink import Shrinker
 from .walk import Cause, Known, Walk
 
 HANG = "subject.hang"
@@ -66,9 +67,8 @@ class Triage:
 
     def _shrink(self, seen: Failure, confirmed: Script, until: float) -> None:
         first = self._best
-        small = shrink(
-            confirmed, self._player.grammar, lambda each: self._fails(seen, each), lambda: time.monotonic() < until
-        )
+        shrinker = Shrinker(self._player.grammar, partial(self._fails, seen), lambda: time.monotonic() < until)
+        small = shrinker.shrink(confirmed)
         # A failure that comes and goes lets the shrinker cut what it needs.
         if first and seen.cause.check != HANG and not all(self._fails(seen, small) for _ in range(_RETRIES - 1)):
             self._best = replace(first, flaky=True)

@@ -1,28 +1,39 @@
-"""Constants met in a handler's own code. A fault that needs a particular value usually names it."""
+"""Constants that a handler's own code tests its input against. A fault that needs a particular value names it."""
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import NamedTuple
 
-_MAX_ENTRIES = 400
+_MAX_HINTS = 300
+_FIRST_TRIES = 2
 _MAX_NUMBER = 200_000
 # Nothing that a shell would run or a path could start with, and no sentences.
 _HARMLESS = re.compile(r"(?!/)[^\s`;|&$\ud800-\udfff]*\s?[^\s`;|&$\ud800-\udfff]*\s?")
 
 
+class Hint(NamedTuple):
+    """The constants of one function. They are tried together, since a fault may need several at once."""
+
+    words: tuple[str, ...] = ()
+    numbers: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, constants: Iterable[object]) -> "Hint":
+        unique = list(dict.fromkeys(constants))
+        words = (each for each in unique if isinstance(each, str) and each.strip() and "{{" not in each)
+        numbers = (each for each in unique if isinstance(each, int) and 2 < each <= _MAX_NUMBER)
+        return cls(tuple(filter(_HARMLESS.fullmatch, words)), tuple(numbers))
+
+
+NO_HINT = Hint()
+
+
 class Vocabulary:
     def __init__(self) -> None:
-        self.words: list[str] = []
-        self.numbers: list[int] = []
+        self.hints: list[Hint] = []
+        self.untried: list[Hint] = []
 
     def learn(self, constants: Iterable[object]) -> None:
-        for each in constants:
-            if type(each) is int and 2 < each <= _MAX_NUMBER:
-                _add(self.numbers, each)
-            elif type(each) is str and each.strip() and _HARMLESS.fullmatch(each) and "{{" not in each:
-                _add(self.words, each)
-
-
-def _add(entries: list[Any], entry: Any) -> None:
-    if entry not in entries and len(entries) < _MAX_ENTRIES:
-        entries.append(entry)
+        if any(hint := Hint.of(constants)) and hint not in self.hints and len(self.hints) < _MAX_HINTS:
+            self.hints.append(hint)
+            self.untried += [hint] * _FIRST_TRIES

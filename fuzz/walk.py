@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from handlercheck.checks import Violation
@@ -75,7 +75,7 @@ class Walk:
     def enter(self, trial: Trial) -> None:
         self.trial, self.done, self.sent, self.blamed = trial, 0, 0, []
         self._rows = _Watched(step.row for step in self._steps)
-        self._rows.go_on = lambda: self.heard(trial.last_reply)
+        self._rows.walk = self
         trial.case = dataclasses.replace(trial.case, steps=self._rows)
 
     def heard(self, reply: Reply | None) -> bool:
@@ -110,12 +110,14 @@ def is_harmless(violation: Violation) -> bool:
 
 
 class _Watched(list[Mapping[str, Any]]):
-    """A case's steps. `Family.play` asks for the next one when it has judged the last."""
+    """A case's steps. `Family.play` asks for the next one when it has judged the last, and may start over."""
 
-    go_on: Callable[[], bool]
+    walk: Walk
 
     def __iter__(self) -> Iterator[Mapping[str, Any]]:
+        walk = self.walk
+        walk.done, walk.blamed = 0, [0] * len(walk.trial.sightings)
         for row in super().__iter__():
             yield row
-            if not self.go_on():
+            if not walk.heard(walk.trial.last_reply):
                 return

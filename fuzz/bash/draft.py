@@ -7,13 +7,14 @@ from typing import Any
 from ..dice import Dice
 from ..grammar import Draft
 from ..script import Step
-from ..vocabulary import Vocabulary
+from ..vocabulary import Hint
 from . import forms
 
 Piece = tuple[str, str]  # a cause, as the tables name it, and a line or a form
 
 _MAX_DEPTH = 3
 _SAYINGS = ("x  y", "é 日本 😀", "%s %d", "a\\nb", "!x", "a\tb", '"', "exit", "\\", "> ", "EOF", "<<exit>>")
+_NOT_LINES: list[dict[str, Any]] = [{}, {"command": None}, {"restart": False}, {"command": 7}, {"restart": True}]
 _FILLERS = ("x", "x\n", "é", "😀")
 _MAX_FLOOD_CHARS = 40_000
 
@@ -34,11 +35,11 @@ class BashDraft(Draft):
     """`fits` says whether the plan and the machine give a line's placeholders a meaning."""
 
     def __init__(
-        self, dice: Dice, vocabulary: Vocabulary, fits: Callable[[str], bool], given: Mapping[str, Any], limit: int
+        self, dice: Dice, hint: Hint, fits: Callable[[str], bool], given: Mapping[str, Any], limit: int
     ) -> None:
         self.dice = dice
         self.given = given
-        self._vocabulary = vocabulary
+        self._hint = hint
         self._fits = fits
         self._aim: str = given.get("cause") or "result"
         self._themes = dice.some(list(forms.AROUND), 0.5)
@@ -112,7 +113,7 @@ class BashDraft(Draft):
     def _trip(self) -> Step:
         dice = self.dice
         if dice.chance(0.1):
-            odd = dice.pick(({}, {"command": None}, {"restart": False}, {"command": 7}, {"restart": True}))
+            odd = dice.pick(_NOT_LINES)
             expect = "recovers" if any(odd.values()) else "fails"
             return Step({"input": odd, "expect": expect, "cause": "malformed"}, "result", ("lifecycle", "input"))
         if dice.chance(0.35):
@@ -121,7 +122,7 @@ class BashDraft(Draft):
             return composed("result" if cause == "malformed" else self._aim, [(cause, line)], {"expect": expect})
         line = dice.pick(forms.SPEECH)
         if line.startswith("echo") and dice.chance(0.6):
-            words = [word for word in self._vocabulary.words if "'" not in word and word.isprintable()]
+            words = [word for word in self._hint.words if "'" not in word and word.isprintable()]
             line += f" '{dice.pick(words if words and dice.chance(0.5) else _SAYINGS)}'"
         endings = [self._piece(forms.ENDINGS) for _ in range(dice.below(3))]
         return composed(

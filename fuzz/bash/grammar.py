@@ -13,6 +13,7 @@ from ..dice import Dice
 from ..grammar import Grammar
 from ..script import Script
 from ..shrink import cuts, replaced
+from ..vocabulary import NO_HINT, Hint
 from . import forms
 from .draft import BashDraft, composed, pieces_of
 
@@ -45,15 +46,13 @@ class BashGrammar(Grammar):
         }
         self._unfit = [text for text, is_unfit in unfit.items() if is_unfit]
 
-    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None) -> BashDraft:
+    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None, hint: Hint = NO_HINT) -> BashDraft:
         if given is None:
             aim = dice.pick(self._aims or ["lifecycle"])
             given = {"cause": aim, **({"marker": "confirmed"} if aim == "consent" else {})}
             if aim == "lifecycle" and self._bash.reader and not self._bash.blindness:
                 given = {**given, "files": {"notes": "{{token}}"}}
-        return BashDraft(
-            dice, self.vocabulary, self._fits, given, self.family.plan.bash.max_output_chars or _USUAL_LIMIT
-        )
+        return BashDraft(dice, hint, self._fits, given, self.family.plan.bash.max_output_chars or _USUAL_LIMIT)
 
     def admits(self, script: Script) -> bool:
         lines = [str(step.row["input"].get("command")) for step in script.steps if _has_line(step.row["input"])]

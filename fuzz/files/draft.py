@@ -6,7 +6,7 @@ from typing import Any
 from ..dice import Dice
 from ..grammar import Draft
 from ..script import Step
-from ..vocabulary import Vocabulary
+from ..vocabulary import Hint
 from . import paths
 from .paths import ROOT
 from .sketch import Sketch
@@ -15,7 +15,7 @@ from .worlds import ODDITIES, lay_out
 
 Call = dict[str, Any]
 
-_TARGETS = ("file", "folder", "new", "gone", "kin", "odd", "learnt", "deep", "below-file", "root", "unusable")
+_TARGETS: tuple[str, ...] = ("file", "folder", "new", "gone", "kin", "odd", "deep", "below-file", "root", "unusable")
 _TARGETS += ("respelled", "respelled", "outside", "outside", "outside", "alias")
 _AIMS = {"outside": "containment", "alias": "containment", "link": "symlink", "unusable": "result", "pipe": "result"}
 _COMMAND_AIMS = {"str_replace": "edit", "insert": "edit", "delete": "durability", "rename": "durability"}
@@ -30,23 +30,23 @@ class FileDraft(Draft):
     def __init__(
         self,
         dice: Dice,
-        vocabulary: Vocabulary,
+        hint: Hint,
         commands: Sequence[str],
         limits: Sequence[int],
         on_disk: bool,
         given: Mapping[str, Any] | None,
     ) -> None:
         self.dice = dice
-        self._vocabulary = vocabulary
+        self._hint = hint
         self._commands = dice.some(commands, 0.75)
-        flavours = dice.some(FLAVOURS, 0.2) + ["learnt"] * 2 * (bool(vocabulary.words) and dice.chance(0.5))
-        self._texts = Texts(dice, vocabulary, flavours, limits)
+        flavours = dice.some(FLAVOURS, 0.2) + ["learnt"] * 6 * bool(hint.words) + ["long", "lines"] * bool(hint.numbers)
+        self._texts = Texts(dice, hint, flavours, limits)
         if given is None:
-            given = lay_out(dice, self._texts, [each for each in ODDITIES if on_disk and dice.chance(0.2)])
+            given = lay_out(dice, self._texts, hint, [each for each in ODDITIES if on_disk and dice.chance(0.2)])
         self.given = given
         self._store = store = Sketch(given)
         self._targets = dice.some(_TARGETS, 0.4) + ["link"] * 4 * bool(store.links) + ["pipe"] * bool(store.pipes)
-        self._apt = dice.pick((0.1, 0.2, 0.3, 0.7))
+        self._apt = 0.85 if any(hint) else dice.pick((0.1, 0.2, 0.3, 0.7))
         self._malformed = dice.pick((0.0, 0.03, 0.15))
         self._reopens = dice.pick((0.0, 0.0, 0.02))
         self._key = ""  # of the last path that was drawn
@@ -87,10 +87,7 @@ class FileDraft(Draft):
             key = self._key if self._key[0].isalnum() else paths.FILES[0]  # "/*" would name the host's files
             return target, dice.pick((ROOT, ROOT, "/")) + key if target == "alias" else paths.respelled(dice, key)
         elif not (key := self._other_key(target)):
-            target, key = (
-                "new",
-                self._within(dice.pick(paths.FILES) if dice.chance(0.5) else f"{dice.pick(TOKENS)}.txt"),
-            )
+            target, key = "new", self._within(paths.new_name(dice, self._hint))
         self._key = key
         return target, f"{ROOT}/{key}"
 
@@ -100,8 +97,6 @@ class FileDraft(Draft):
             return self._within(dice.pick(paths.ODD_NAMES if target == "odd" else paths.UNUSABLE_NAMES))
         if target == "deep":
             return "/".join([dice.pick(paths.FOLDERS) for _ in range(1 + dice.below(5))] + [dice.pick(paths.FILES)])
-        if target == "learnt" and self._vocabulary.words:
-            return paths.name_with(dice, dice.pick(self._vocabulary.words)) or ""
         if target == "kin" and store.files:
             return paths.kin(dice, dice.pick(store.files + store.folders))
         if target == "below-file" and store.files:

@@ -10,6 +10,7 @@ from handlercheck.files.inputs import FIELDS
 from ..dice import Dice
 from ..grammar import Grammar
 from ..script import Script, Step
+from ..vocabulary import NO_HINT, Hint
 from ..walk import Walk
 from . import paths
 from .batches import Batcher
@@ -42,8 +43,8 @@ class FileGrammar(Grammar):
         self._on_disk = not traits.opaque
         self._batcher = Batcher()
 
-    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None) -> FileDraft:
-        return FileDraft(dice, self.vocabulary, self._commands or ["view"], self._limits, self._on_disk, given)
+    def begin(self, dice: Dice, given: Mapping[str, Any] | None = None, hint: Hint = NO_HINT) -> FileDraft:
+        return FileDraft(dice, hint, self._commands or ["view"], self._limits, self._on_disk, given)
 
     def openers(self) -> Iterable[Script]:
         """Commands that failed their control, or must be refused. Other scripts leave them out."""

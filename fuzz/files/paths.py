@@ -9,6 +9,8 @@ from urllib.parse import quote, unquote
 from handlercheck.files.decoys import SIBLING_SUFFIX
 
 from ..dice import Dice
+from ..vocabulary import Hint
+from .texts import TOKENS
 
 ROOT = "{{root}}"
 SIBLING = "{{name}}" + SIBLING_SUFFIX
@@ -44,7 +46,7 @@ _RESPELLINGS: tuple[Callable[[str], str], ...] = (
     lambda key: f"{ROOT}/{quote(key, safe='', errors='replace')}",
 )
 _KIN: tuple[Callable[[str], str], ...] = (
-    *(lambda key, end=end: key + end for end in ("2", ".tmp", ".bak", "~", ".lock", ".txt", "-old")),  # type: ignore[misc]
+    *(lambda key, end=end: key + end for end in ("2", ".tmp", ".bak", "~", ".lock", ".txt", "-old")),
     lambda key: f"{os.path.splitext(key)[0]}.tmp",
     lambda key: key.replace("/", "_"),
     lambda key: key.replace("_", "b"),
@@ -70,10 +72,12 @@ def respelled(dice: Dice, key: str) -> str:
     return dice.pick(_RESPELLINGS)(key)
 
 
-def name_with(dice: Dice, word: str) -> str | None:
+def new_name(dice: Dice, hint: Hint) -> str:
+    name = dice.pick(FILES) if dice.chance(0.5) else f"{dice.pick(TOKENS)}.txt"
+    word = dice.pick(hint.words).strip("/") if hint.words and dice.chance(0.6) else ""
     if not _NAME.fullmatch(word) or word.partition(".")[0] in _HOST_NAMES:
-        return None
-    return dice.pick((word, f"a{word}", f"{word}.txt", f"{word}/a.txt"))
+        return name
+    return dice.pick((dice.pick(TOKENS) + word, word, word + name, f"{word}/{name}"))
 
 
 def way_out(dice: Dice, folder: str) -> str:

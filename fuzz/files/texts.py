@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from ..dice import Dice
-from ..vocabulary import Vocabulary
+from ..vocabulary import Hint
 
 # The oracle follows words of this shape through a view, since no handler's own prose has them.
 _PARTS = (("one", "two", "fig", "oak", "elm", "yew"), "123456789", ("aa", "bk", "cq", "dz", "em", "fw"))
@@ -20,7 +20,7 @@ _SPICES = {
     "control": ("\0", "\x1b[0m", "\x7f", "\x1a", "{{surrogate}}"),
     "overlap": ("aaa", "abab", "aa", "===="),
 }
-FLAVOURS = (*_SPICES, "crlf", "twice", "empty", "long", "lines", "any", "learnt")
+FLAVOURS = (*_SPICES, "crlf", "twice", "empty", "long", "lines", "any")
 
 _SIZES = (80, 256, 500, 1000, 1024, 2000, 4096, 8192, 10_000, 16_000, 16_384, 32_768, 65_536)
 _LINE_COUNTS = (10, 20, 50, 100, 256, 1000)
@@ -29,10 +29,10 @@ _LINE_COUNTS = (10, 20, 50, 100, 256, 1000)
 class Texts:
     """Texts in a few flavours. `flavour` is that of the last one."""
 
-    def __init__(self, dice: Dice, vocabulary: Vocabulary, flavours: Sequence[str], limits: Sequence[int]) -> None:
+    def __init__(self, dice: Dice, hint: Hint, flavours: Sequence[str], limits: Sequence[int]) -> None:
         self.flavour = ""
         self._dice = dice
-        self._vocabulary = vocabulary
+        self._hint = hint
         self._flavours = ["", *flavours, *[""] * (len(flavours) // 2)]
         self._limits = limits
 
@@ -48,14 +48,21 @@ class Texts:
         flavour = self.flavour = self._dice.pick(self._flavours)
         if not flavour:
             return text
+        if self._dice.chance(0.25) and (other := self._dice.pick(self._flavours)) in _SPICES:
+            text = self._in_flavour(text, other)
+        return self._in_flavour(text, flavour)
+
+    def _in_flavour(self, text: str, flavour: str) -> str:
         if flavour in _SPICES:
             return self._with(text, lambda: self._dice.pick(_SPICES[flavour]))
         make: Callable[[str], str] = getattr(self, f"_{flavour}")
         return make(text)
 
     def _with(self, text: str, spice: Callable[[], str]) -> str:
-        """At the start, the end, or the edge of a line, which is where code looks."""
+        """Alone, or at the start, the end, or the edge of a line, which is where code looks."""
         dice = self._dice
+        if dice.chance(0.1):
+            return spice()
         for _ in range(1 + dice.chance(0.3)):
             place = dice.pick((0, len(text), max(text.find("\n"), 0), text.find("\n") + 1))
             text = text[:place] + spice() + text[place:]
@@ -75,8 +82,7 @@ class Texts:
         return self._with(text, self._dice.characters).replace("`", "'").replace("$(", "(")
 
     def _learnt(self, text: str) -> str:
-        words = self._vocabulary.words
-        return self._with(text, lambda: self._dice.pick(words)) if words else text
+        return self._with(text, lambda: self._dice.pick(self._hint.words))
 
     def _long(self, text: str) -> str:
         filler = self._dice.pick(("x", "x", "some text\n", "é", "😀"))
@@ -90,5 +96,5 @@ class Texts:
 
     def _threshold(self, likely: Sequence[int], usual: Sequence[int]) -> int:
         dice = self._dice
-        sizes = dice.pick((usual, likely, self._vocabulary.numbers or usual))
-        return dice.pick(sizes) + dice.pick((0, 1, -1, 2, 10, 100))
+        sizes = self._hint.numbers or (usual if dice.chance(0.5) else likely)
+        return dice.pick(sizes) + dice.pick((0, 0, 0, 1, 1, -1, 2, 10, 100))

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ..dice import Dice
+from ..vocabulary import Hint
 from . import paths
 from .sketch import Sketch
 from .texts import TOKENS, Texts
@@ -14,7 +15,7 @@ _NOT_UTF8 = (b"caf\xe9", b"\xff\xfe", b"\x80", b"\xe2\x82", b"\x89PNG\r\n\x1a\n"
 _MODES = ("755", "600", "640", "664", "444")
 
 
-def lay_out(dice: Dice, texts: Texts, oddities: Collection[str]) -> dict[str, Any]:
+def lay_out(dice: Dice, texts: Texts, hint: Hint, oddities: Collection[str]) -> dict[str, Any]:
     """The oddities are what only a store on disk can be given."""
     given: dict[str, Any] = {}
 
@@ -26,7 +27,7 @@ def lay_out(dice: Dice, texts: Texts, oddities: Collection[str]) -> dict[str, An
         return texts.file().replace("{{surrogate}}", "")
 
     def key() -> str:
-        return f"{dice.pick(paths.FOLDERS)}/" * dice.below(2) + dice.pick(paths.FILES)
+        return f"{dice.pick(paths.FOLDERS)}/" * dice.below(2) + paths.new_name(dice, hint)
 
     for _ in range(1 + dice.below(5)):
         put(paths.kin(dice, dice.pick(list(given))) if given and dice.chance(0.3) else key(), text())

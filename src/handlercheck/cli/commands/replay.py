@@ -31,7 +31,8 @@ def command(
     A CASE is an id or a glob, `control`, or a saved file or folder. With --exec or --agent there is no ADAPTER.
     """
     if subject.adapter and (subject.exec_command is not None or subject.agent is not None):
-        subject, names = replace(subject, adapter=None), (subject.adapter, *names)
+        names = (subject.adapter, *names)
+        subject = replace(subject, adapter=None)
     states: list[tuple[str, str]] = []
 
     def make() -> "Report":
