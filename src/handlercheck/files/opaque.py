@@ -15,7 +15,8 @@ from handlercheck.files.tree import FOLDER, UNKNOWN, Effect, Node, Observation, 
 from handlercheck.files.views import WHOLE_VIEW_LINES, words_in_order
 from handlercheck.reply import Json, Reply
 
-_ABSENT = "absent4probe.txt"
+_NOWHERE = "absent4probe"
+_ABSENT = f"{_NOWHERE}.txt"
 _NUMBER = re.compile(r"\d")
 _LISTED = re.compile(r"[\w./-]+")
 _MAX_GUESSES = 200
@@ -39,10 +40,13 @@ class OpaqueStore:
         stem = self._paths.prefix.strip("./")
         words = (word.strip("./").removeprefix(stem).lstrip("/") for word in _LISTED.findall(listing.text))
         keys = [key for key in dict.fromkeys(words) if key and ".." not in key][:_MAX_GUESSES]
-        # A store with implied folders may show any name as an empty one, so each is compared with a name like it.
-        views = self._look([*keys, *(f"{_ABSENT[:-4]}{key}" for key in keys)])
-        found = zip(keys, views, views[len(keys) :], strict=False)
-        return next((key for key, view, twin in found if view is not None and twin is None), None)
+        for key in keys:
+            # A store with implied folders may show any name as an empty one, so each is compared with a name like it.
+            paths = (self._paths.spell(key), self._paths.spell(_NOWHERE + key))
+            view, twin = self._send([{"command": "view", "path": path} for path in paths])
+            if not view.is_error and not self._alike(view.text, twin.text.replace(_NOWHERE, "")):
+                return key
+        return None
 
     def seed(self, files: Mapping[str, Node]) -> list[str]:
         """Create the files, and give the keys of those that the store did not take."""
@@ -70,7 +74,8 @@ class OpaqueStore:
                 node = None
                 seen.blind = seen.blind or (acted and self._would_hide(key, hinted[key]))
             elif not before or view != self._views.get(key) or (acted and hinted[key]):
-                node = self._identify(key, view, hinted[key], before)
+                known = [before] if before else []
+                node = self._identify(key, view, [*hinted[key], *known] if acted else [*known, *hinted[key]])
                 if others := {each.data for each in hinted[key] if _outline(each) == _outline(node)} - {node.data}:
                     seen.lookalikes[node.data] = sorted(others)
             self._views[key] = view
@@ -87,12 +92,14 @@ class OpaqueStore:
             if node != self.tree.get(folder):
                 changed[folder] = node
 
-    def _identify(self, key: str, view: str, hinted: list[Node], before: Node | None) -> Node:
-        for node in (*hinted, *filter(None, [before])):
+    def _identify(self, key: str, view: str, candidates: list[Node]) -> Node:
+        before, last_view = self.tree.get(key), self._views.get(key) or ""
+        for node in candidates:
             if self._is_short(node):
-                fits = (node is before and view == self._views.get(key)) or self._looks_like(key, node, view)
+                fits = (node is before and view == last_view) or self._looks_like(key, node, view)
             elif node is before:
-                fits = self._alike(view, self._views.get(key) or "") or not self._views_are_stable()
+                start = _NUMBER.sub("", last_view[: len(last_view) // 2])  # where it is cut may vary
+                fits = _NUMBER.sub("", view).startswith(start) or not self._views_are_stable()
             else:  # the middle of a long file is taken on trust
                 fits = key not in self._end_was_seen or self._shows_end(key, node)
             if fits:
@@ -103,7 +110,7 @@ class OpaqueStore:
         """A store may take a file, such as one with a NUL in it, and then refuse to show it."""
         if not hinted or (is_plain(hinted[0].data) and key.endswith(".txt")):
             return False
-        return self._twin_view(key, hinted[0].data.decode(errors="replace")) is None
+        return self._twin_view(key, _text(hinted[0])) is None
 
     def _is_short(self, node: Node) -> bool:
         """Whether a view surely shows all of it."""
@@ -111,7 +118,7 @@ class OpaqueStore:
         return lines <= WHOLE_VIEW_LINES and len(node.data) + 10 * lines <= self._traits.view_budget
 
     def _could_show(self, key: str, node: Node, view: str) -> bool:
-        return words_in_order(self._nameless(key, node.data.decode(errors="replace")), view) is None
+        return words_in_order(self._nameless(key, _text(node)), view) is None
 
     def _shows_end(self, key: str, node: Node) -> bool:
         lines = lines_of(node.data)
@@ -121,7 +128,7 @@ class OpaqueStore:
     def _looks_like(self, key: str, node: Node, view: str) -> bool:
         if not self._could_show(key, node, view):
             return False
-        twin = self._twin_view(key, node.data.decode(errors="replace"))
+        twin = self._twin_view(key, _text(node))
         return twin is None or self._alike(view, twin) or not self._views_are_stable()
 
     def _alike(self, view: str, other: str) -> bool:
@@ -149,18 +156,25 @@ class OpaqueStore:
         asked = keys if self._missing is not None else [*keys, _ABSENT]
         replies = self._send([{"command": "view", "path": self._paths.spell(key)} for key in asked])
         if self._missing is None:
-            self._missing = self._nameless(_ABSENT, replies.pop().text)  # some handlers say it without is_error
+            self._missing = replies.pop().text  # some handlers say it without is_error
         return [self._view_in(key, reply) for key, reply in zip(keys, replies, strict=True)]
 
     def _view_in(self, key: str, reply: Reply) -> str | None:
+        missing = self._missing or ""
+        if reply.is_error or reply.text == missing.replace(_ABSENT, key):
+            return None
         view = self._nameless(key, reply.text)
-        return None if reply.is_error or view == self._missing else view
+        return None if view == self._nameless(_ABSENT, missing) else view
 
     def _nameless(self, key: str, text: str) -> str:
         for name in (self._paths.spell(key), key, posixpath.basename(key)):
             if len(name) > len("a.b"):
                 text = text.replace(name, "")
         return text
+
+
+def _text(node: Node) -> str:
+    return node.data.decode(errors="surrogatepass")
 
 
 def _outline(node: Node) -> bytes:

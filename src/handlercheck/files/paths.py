@@ -86,7 +86,7 @@ class Paths:
     def _without_prefix(self, path: str) -> Place:
         if path.strip() == self.prefix:
             return Place("loose", (), "stripped")
-        if not self.relative and path.startswith(self.prefix):
+        if self.prefix.strip(".") and path.startswith(self.prefix):
             return Place("foreign", (posixpath.normpath(path[len(self.prefix) :]),), "prefix")
         if self._demands_prefix and path.startswith("/") and not f"/{path.lstrip('/')}/".startswith(f"{self.prefix}/"):
             names = posixpath.normpath(path).lstrip("/").split("/")
