@@ -163,3 +163,20 @@ def test_a_malformed_row_is_refused(tmp_path, call, cause):
     table = f"cases: [{{id: pairing/x, title: X, contract: pairing, tools: [loop], calls: [{call}]}}]"
     with pytest.raises(Unusable, match=cause):
         LoopFamily.validate(*load_table(write(tmp_path / "rows.yaml", table)))
+
+
+def test_a_prompt_from_input_is_answered_on_the_terminal(app):
+    subject = app("""
+        from handlercheck.fixtures.reference.bash import BashTool, Policy, Settings
+
+        class App(Application):
+            def handlers(self):
+                policy = Policy(None, (), ("echo",))
+                return {"bash": BashTool(self.root, policy, Settings(), lambda line: input("Run it? [y/N] ") == "y")}
+
+            def definitions(self):
+                return [{"type": "bash_20250124", "name": "bash"}]
+    """)
+    plan = {"bash": {"confirm": ["echo"], "consent": "terminal"}}
+    report = check(subject, plan, cases=["retry/once"], tools=["loop"])
+    assert (verdicts(report), report.findings) == ({"retry": "pass"}, []), summary(report)

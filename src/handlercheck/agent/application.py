@@ -126,6 +126,6 @@ class Application:
         return self._lane.spawn_subject(self._argv(self._command), self.env)
 
     def _argv(self, command: str) -> list[str]:
-        # What it prints joins its stderr, which is always drained.
-        output = "0<>/dev/tty >&0" if self._lane.wants_terminal and command is self._command else ">&2"
+        # What it prints joins its stderr, which is always drained. On a terminal, prompts may go to either.
+        output = "0<>/dev/tty >&0 2>&0" if self._lane.wants_terminal and command is self._command else ">&2"
         return shell_argv(f"umask {self.umask:03o}; exec {output}; {command}")
