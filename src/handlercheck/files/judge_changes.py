@@ -110,8 +110,10 @@ def _succeeded(scene: Scene, expectation: Expectation) -> Violation | None:
             return scene.violation((checks.WRONG_EFFECT, "two-keys"), scene.state(expectation.effects[0]))
         if scene.changes == scene.seen.changed or call.command in _EDITS:
             return scene.unflagged()
-    expected = scene.state(expectation.effects[0]) if expectation.effects else UNCHANGED
-    return scene.violation(_blame(scene, expectation), expected, scene.changes or scene.seen.changed)
+    blame = _blame(scene, expectation)
+    should_fail = not expectation.effects or blame[0] is checks.FAILED_CALL_LOSS
+    expected = UNCHANGED if should_fail else scene.state(expectation.effects[0])
+    return scene.violation(blame, expected, scene.changes or scene.seen.changed)
 
 
 def _side_effects(scene: Scene, effect: Effect) -> Violation | None:
