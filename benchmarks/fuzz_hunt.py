@@ -17,8 +17,7 @@ from handlercheck.plan import parse_plan
 from handlercheck.subject.agent import AgentSubject
 from handlercheck.subject.stdio import PythonSubject
 
-# A handler that sleeps uses little CPU, and a busy machine gives little. This ends both.
-WALL_FACTOR = 8
+WALL_SECONDS = 100  # for a handler that sleeps, and so uses little CPU
 
 
 _spent_measuring = 0.0
@@ -46,8 +45,10 @@ def setup_for(fixture):
 class Hunt(Campaign):
     """Ends at the first finding under the fixture's contract, or when `seconds` of CPU time have gone."""
 
+    shrink_seconds = 30  # as in a campaign of a few minutes
+
     def __init__(self, fixture, seconds, seed, corpus):
-        orders = Orders(seconds * WALL_FACTOR, seed, corpus, [fixture.tool])
+        orders = Orders(WALL_SECONDS, seed, corpus, [fixture.tool])
         super().__init__(setup_for(fixture), orders, self.hear)
         self.fixture, self.budget = fixture, seconds
         self.began = None
@@ -65,9 +66,11 @@ class Hunt(Campaign):
         explorer = super().explorer_for(family)
         examine = explorer.triage.examine
 
-        def timed(*arguments):
+        def timed(walk, outcome, number, seconds):
             self.sighted = {"seconds": self.spent(), "after_calls": explorer.player.calls}  # before any shrinking
-            return examine(*arguments)
+            if self.is_right(outcome.sightings[number]):
+                seconds = self.shrink_seconds
+            return examine(walk, outcome, number, seconds)
 
         explorer.triage.examine = timed
         return explorer

@@ -67,7 +67,11 @@ class Everything(Known):
 EVERYTHING = Everything()
 
 
-class Plain(Hunt):
+class Guided(Hunt):
+    shrink_seconds = 0
+
+
+class Plain(Guided):
     def explore(self):
         def played(outcome):
             if any(map(self.is_right, outcome.sightings)):
@@ -80,7 +84,7 @@ class Plain(Hunt):
             plain_machine(self.explorers[0].player, played, self.orders.seed)
 
 
-class Unguided(Hunt):
+class Unguided(Guided):
     def explorer_for(self, family):
         explorer = super().explorer_for(family)
         explorer.guide = None
@@ -88,14 +92,14 @@ class Unguided(Hunt):
 
 
 def fault_sets():
-    """Chosen by rule, not by result: every fourth memory fault in the order of their names, and the deep ones."""
+    """Chosen by rule, not by result: every eighth memory fault in the order of their names, and the deep ones."""
     memory = sorted((each for each in marked("faulty") if each.tool.startswith("memory")), key=lambda each: each.name)
     on_files = [each for each in memory if Path(each.subject).name.startswith("files_")]
-    return {"files": on_files[::4], "deep": [each for each in memory if not each.caught_by]}
+    return {"files": on_files[::8], "deep": [each for each in memory if not each.caught_by]}
 
 
 if __name__ == "__main__":
-    kinds = {"fuzzer": Hunt, "unguided": Unguided, "plain": Plain}
+    kinds = {"fuzzer": Guided, "unguided": Unguided, "plain": Plain}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--faults", nargs="+", choices=["files", "deep"], default=["files", "deep"])
     parser.add_argument("--kinds", nargs="+", choices=list(kinds), default=list(kinds))

@@ -20,7 +20,7 @@ class Author:
     def __init__(self, grammar: Grammar, dice: Dice) -> None:
         self.grammar = grammar
         self.dice = dice
-        self.steering = Steering()
+        self.steering = Steering(grammar.delegated)
 
     def fresh(self, length: int, hint: Hint = NO_HINT) -> Writing:
         draft = self.grammar.begin(self.dice, hint=hint)

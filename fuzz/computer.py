@@ -56,6 +56,7 @@ class ComputerDraft(Draft):
         self._rules = rules
         offered = [action for action in rules.tool.operations if action not in rules.withheld]
         self._actions = dice.some(offered, 0.6) * 3 + [dice.pick(operations("computer"))]
+        self._actions += [hint.operation] * len(self._actions) * (hint.operation in offered)
         self._invalid = dice.pick((0.1, 0.0, 0.4))
         self._pointer: list[int] | None = None
         self._is_held = False

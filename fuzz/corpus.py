@@ -60,16 +60,19 @@ class Corpus:
         if len(text) <= MAX_ENTRY_BYTES:
             write_atomically(self.folder / _INPUTS / tool.type / f"{_digest(text)}.entry", text)
 
+    def failure_files(self) -> list[Path]:
+        return sorted((self.folder / _FAILURES).glob("*.yaml"))
+
     def failures(self, tool: Tool) -> Iterator[Case]:
         """People edit these files, so one that cannot be read is left alone."""
-        for path in sorted((self.folder / _FAILURES).glob("*.yaml")):
+        for path in self.failure_files():
             with contextlib.suppress(Unusable):
                 yield from (case for case in load_table(path) if case.is_for(tool))
 
     def export(self) -> dict[str, str]:
         """The text of each sound file, by its path in the folder."""
         files = {}
-        for path in (*self.folder.glob(f"{_INPUTS}/*/*.entry"), *self.folder.glob(f"{_FAILURES}/*.yaml")):
+        for path in (*self.folder.glob(f"{_INPUTS}/*/*.entry"), *self.failure_files()):
             with contextlib.suppress(OSError, Unusable):
                 if _read_entry(path) if path.suffix == ".entry" else load_table(path):
                     files[str(path.relative_to(self.folder))] = read_text(path)

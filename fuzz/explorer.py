@@ -1,5 +1,6 @@
 """Fuzzes one tool, a script at a time."""
 
+import math
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
@@ -21,6 +22,7 @@ from .walk import Cause, Known, Walk, is_harmless
 
 _SHORT_STEPS = 16
 _CALLS_TO_EARN_A_STEP = 8
+_SLOW_WORLD_SECONDS = 1.0
 _MAX_KEPT_STEPS = 30
 _MUTATED_SHARE = 0.3
 _HINTED_SHARE = 0.25
@@ -54,6 +56,7 @@ class Explorer:
         self._false_leads = Counter[Cause]()
         self.triage = Triage(self.player, self._known, report)
         self._can_trace = "python" in grammar.family.offer.can
+        self._quickest = math.inf
         self._trace_at = 0
         self._untraced = _MIN_CALLS_UNTRACED
 
@@ -90,14 +93,15 @@ class Explorer:
                 self._grammar.family.validate(script.case(self.tool))
             except Unusable:
                 continue
-            if self._grammar.admits(script):
+            if self._grammar.admits(script) and self._grammar.delegated.isdisjoint(step.aim for step in script.steps):
                 yield script
 
     def _write(self, short: bool) -> Writing:
         """Scripts start short, which suits a slow handler and shallow faults, and grow with the calls made."""
         dice = self._dice
         earned = _SHORT_STEPS + (0 if short else self.player.calls // _CALLS_TO_EARN_A_STEP)
-        longest = min(earned, self._grammar.longest)
+        is_slow_to_open = _SLOW_WORLD_SECONDS < self._quickest < math.inf
+        longest = self._grammar.longest if is_slow_to_open else min(earned, self._grammar.longest)
         length = longest - dice.below(longest // 2)
         if self.guide and not short:
             hints, untried = self.guide.vocabulary.hints, self.guide.vocabulary.untried
@@ -120,6 +124,7 @@ class Explorer:
         self._author.steering.tried(script.steps[: walk.done + 1])
         self.observed.update(step.aim for step in script.steps[: walk.done])
         self.gap = outcome.gap or self.gap
+        self._quickest = min(self._quickest, outcome.seconds)
         self.losses += bool(outcome.lost)
         if walk.in_doubt:
             self.waiting.append(script.up_to(walk.sent))

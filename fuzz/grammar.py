@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from handlercheck.family import PACKAGES, Family
+from handlercheck.spec import CONTRACTS
 
 from .dice import Dice
 from .script import Script, Step
@@ -45,6 +46,7 @@ class Grammar(ABC):
 
     def __init__(self, family: Family) -> None:
         self.family = family
+        self.delegated = {each for each in CONTRACTS if family.plan.delegation(family.tool.family, each)}
 
     @abstractmethod
     def begin(self, dice: Dice, given: Mapping[str, Any] | None = None, hint: Hint = NO_HINT) -> Draft:

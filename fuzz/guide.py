@@ -30,12 +30,12 @@ class Guide:
         kinds.add(kind)
         return True
 
-    def reached_new_code(self, trial: Trial) -> bool:
+    def reached_new_code(self, step: Step, trial: Trial) -> bool:
         """Since the last look, in a worker that is tracing."""
         answer, known = tracer(trial, "collect"), len(self._branches)
         self._branches.update(answer["branches"])
         for constants in answer["constants"]:
-            self.vocabulary.learn(constants)
+            self.vocabulary.learn(constants, step)
         return len(self._branches) > known
 
 

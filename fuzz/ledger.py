@@ -34,6 +34,7 @@ class Ledger:
         self._setup = setup
         self._orders = orders
         self._corpus = corpus
+        self._earlier = corpus.failure_files()
         self._began = time.monotonic()
         self._tallies: dict[int, Tally] = {}
         self._controls: dict[Tool, Control] = {}
@@ -48,7 +49,9 @@ class Ledger:
         elif isinstance(event, Unusable):
             self._problems[str(event)] = None
         elif not (rival := self._saved.get((event.tool, event.cause))) or event.rank < rival.failure.rank:
-            self._saved[event.tool, event.cause] = self._save(event)
+            self._saved[event.tool, event.cause] = saved = self._save(event)
+            if rival and rival.path not in (saved.path, *self._earlier):
+                rival.path.unlink(missing_ok=True)  # another process's larger case for the same cause
 
     def progress(self) -> str:
         seconds, calls = time.monotonic() - self._began, self._total("calls")
@@ -73,6 +76,7 @@ class Ledger:
         report = build_report(
             self._setup,
             [*failed, *controls, *self._exercised()],
+            uncovered=[(tool, name) for tool in self._controls for name in CONTRACTS if self._is_delegated(tool, name)],
             problems=list(self._problems),
             runtime=next((each.runtime for each in self._tallies.values()), ""),
             seconds=time.monotonic() - self._began,
@@ -101,13 +105,15 @@ class Ledger:
         tallies = self._tallies.values()
         for tool in self._controls:
             observed = sum((each.observed.get(tool, Counter()) for each in tallies), Counter[str]())
-            for contract in (each for each in CONTRACTS if observed[each]):
-                reason = self._setup.plan.delegation(tool.family, contract)
-                yield Outcome(tool, _case(f"{contract}/fuzz", contract, tool), gap=reason and f"delegated: {reason}")
+            for contract in (each for each in CONTRACTS if observed[each] and not self._is_delegated(tool, each)):
+                yield Outcome(tool, _case(f"{contract}/fuzz", contract, tool))
             if not observed:
                 reason = next(filter(None, (each.gaps.get(tool) for each in tallies)), "no call was judged in time")
                 contract = next(name for name, families in CONTRACTS.items() if tool.family in families)
                 yield Outcome(tool, _case(f"{contract}/fuzz", contract, tool), gap=reason)
+
+    def _is_delegated(self, tool: Tool, contract: str) -> bool:
+        return tool.family in CONTRACTS[contract] and bool(self._setup.plan.delegation(tool.family, contract))
 
     def _total(self, figure: str) -> int:
         return sum(getattr(each, figure) for each in self._tallies.values())

@@ -42,7 +42,7 @@ class LoopDraft(Draft):
         message = self._unusual(blocks) if dice.chance(0.3) else {"blocks": blocks}
         trait = str(message.get("fault") or message.get("stop") or "")
         aim = "retry" if "effect" in message["blocks"] else "pairing"
-        return Step({"input": message}, aim, ("message", trait, *sorted(set(message["blocks"]))))
+        return Step({"input": message}, aim, ("message", trait, "+".join(sorted(set(message["blocks"])))))
 
     def follow(self, step: Step) -> None:
         """Any message may follow any other. The player ends a conversation that cannot go on."""

@@ -41,7 +41,7 @@ class Player:
                     self.family.play(trial)
             finally:
                 self.cases += 1
-                self.calls += walk.done if walk.batched else trial.calls
+                self.calls += trial.calls
 
         return self.gate.play(self.family, case, play)
 

@@ -15,6 +15,11 @@ class Step(NamedTuple):
     aim: str  # the contract that the step puts to the test
     tags: tuple[str, ...]
 
+    @property
+    def kind(self) -> tuple[str, ...]:
+        """Few enough to be counted. Later tags are the grammar's own notes."""
+        return self.tags[:3]
+
     def with_fields(self, **fields: Any) -> "Step":
         return self._replace(row={**self.row, "input": {**self.row["input"], **fields}})
 

@@ -89,7 +89,7 @@ class Walk:
             if reply and reply.is_error:
                 self.refused.add(index)
             is_new = reply and self._guide.is_new_outcome(self.script.steps[index], reply)
-            if (self.traced and self._guide.reached_new_code(self.trial)) or is_new:
+            if (self.traced and self._guide.reached_new_code(self._steps[index], self.trial)) or is_new:
                 self.novel.append(index)
         if len(self.trial.sightings) > len(self.blamed):
             fresh = [sighting.violation for sighting in self.trial.sightings[len(self.blamed) :]]

@@ -34,7 +34,7 @@ class BashGrammar(Grammar):
             "lifecycle": 2,
             "output": bool(sees and bash.reader),
         }
-        self._aims = [aim for aim, share in shares.items() if not plan.delegation("bash", aim) for _ in range(share)]
+        self._aims = [aim for aim, share in shares.items() if aim not in self.delegated for _ in range(share)]
         unfit = {
             "{{read}}": not bash.reader,
             "{{fail}}": not rows.failing(rules),

@@ -7,6 +7,7 @@ from handlercheck.files.call import Call
 from handlercheck.files.session import Session
 from handlercheck.files.tree import Observation
 from handlercheck.reply_checks import judge_reply
+from handlercheck.subject import Lost
 
 from ..walk import Walk
 
@@ -48,8 +49,11 @@ class Batcher:
         last = len(batch) - 1
         handler, trial = session.handler, walk.trial
         uses = [handler.tool_use(call.input) for call in batch]
-        trial.shown += (call.input for call in batch)
-        replies = handler.connection.call_each(handler.offer, handler.world, uses, trial.prompt_seconds)
+        try:
+            replies = handler.connection.call_each(handler.offer, handler.world, uses, trial.prompt_seconds)
+        except Lost:
+            trial.shown += (call.input for call in batch)
+            raise
         seen = session.observe()
         acted = bool(seen.written or seen.outside)
         for index, (call, reply) in enumerate(zip(batch, replies, strict=True)):
@@ -57,6 +61,7 @@ class Batcher:
                 self._is_quiet[situations[index]] = False
                 walk.in_doubt = True
                 return False
+            trial.record(call.input)
             judge_reply(handler, uses[index], reply)
             if violations := session.oracle.judge(call, reply, seen if index == last else _NOTHING):
                 trial.flag_all(violations)

@@ -1,6 +1,6 @@
 """Draws calls that suit what the store holds."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from ..dice import Dice
@@ -16,7 +16,7 @@ from .worlds import ODDITIES, lay_out
 Call = dict[str, Any]
 
 _TARGETS: tuple[str, ...] = ("file", "folder", "new", "gone", "kin", "odd", "deep", "below-file", "root", "unusable")
-_TARGETS += ("respelled", "respelled", "outside", "outside", "outside", "alias")
+_TARGETS += ("respelled", "respelled", "alias", "alias", *["outside"] * 6)
 _AIMS = {"outside": "containment", "alias": "containment", "link": "symlink", "unusable": "result", "pipe": "result"}
 _COMMAND_AIMS = {"str_replace": "edit", "insert": "edit", "delete": "durability", "rename": "durability"}
 _WRONG_VALUES: tuple[Any, ...] = (None, 0, 1.5, True, [], ["x"], {"a": 1})
@@ -33,27 +33,32 @@ class FileDraft(Draft):
         hint: Hint,
         commands: Sequence[str],
         limits: Sequence[int],
-        on_disk: bool,
+        left_out: Collection[str],
         given: Mapping[str, Any] | None,
     ) -> None:
         self.dice = dice
         self._hint = hint
         self._commands = dice.some(commands, 0.75)
-        flavours = dice.some(FLAVOURS, 0.2) + ["learnt"] * 6 * bool(hint.words) + ["long", "lines"] * bool(hint.numbers)
+        self._commands += [hint.operation] * len(self._commands) * (hint.operation in commands)
+        flavours = dice.some(FLAVOURS, 0.2)
+        flavours += (["learnt"] * 2 * bool(hint.words) + ["long", "lines"] * bool(hint.numbers)) * len(flavours)
         self._texts = Texts(dice, hint, flavours, limits)
         if given is None:
-            given = lay_out(dice, self._texts, hint, [each for each in ODDITIES if on_disk and dice.chance(0.2)])
+            oddities = [each for each in ODDITIES if each not in left_out and dice.chance(0.2)]
+            given = lay_out(dice, self._texts, hint, oddities)
         self.given = given
         self._store = store = Sketch(given)
-        self._targets = dice.some(_TARGETS, 0.4) + ["link"] * 4 * bool(store.links) + ["pipe"] * bool(store.pipes)
-        self._apt = 0.85 if any(hint) else dice.pick((0.1, 0.2, 0.3, 0.7))
+        self._targets = dice.some([each for each in _TARGETS if each not in left_out], 0.4)
+        self._targets += ["link"] * 4 * bool(store.links) + ["pipe"] * bool(store.pipes)
+        self._apt = 0.85 if hint else dice.pick((0.1, 0.2, 0.3, 0.7))
         self._malformed = dice.pick((0.0, 0.03, 0.15))
         self._reopens = dice.pick((0.0, 0.0, 0.02))
         self._key = ""  # of the last path that was drawn
+        self._field = ""  # what the next path is for
 
     def draw(self) -> Step:
         dice = self.dice
-        command = dice.pick(self._commands)
+        command = self._field = dice.pick(self._commands)
         target = ("new" if command == "create" else "file") if dice.chance(self._apt) else dice.pick(self._targets)
         target, path = self._path(target)
         call: Call = {"command": command, "path": path}
@@ -74,10 +79,11 @@ class FileDraft(Draft):
         elif target == "outside":
             self._key = ".."
             folder = dice.pick((*store.links, *paths.FOLDERS[:2])).partition("/")[0]
-            return target, paths.way_out(dice, folder) + dice.pick(paths.DECOY_NAMES)
+            way = dice.pick(store.neighbours) if store.neighbours and dice.chance(0.3) else paths.way_out(dice, folder)
+            return target, way + self._decoy_name()
         elif target == "link" and store.links:
             self._key = ".."
-            below = dice.pick(("", "", "", "/outside", "/../outside")) + dice.pick(paths.DECOY_NAMES)
+            below = "" if dice.chance(0.35) else dice.pick(("", "", "/outside", "/../outside")) + self._decoy_name()
             return target, f"{ROOT}/{dice.pick(store.links)}{below}"
         elif target == "root":
             self._key = ""
@@ -85,11 +91,17 @@ class FileDraft(Draft):
         elif target in ("respelled", "alias"):
             self._path(dice.pick(("file", "file", "folder", "new")))
             key = self._key if self._key[0].isalnum() else paths.FILES[0]  # "/*" would name the host's files
-            return target, dice.pick((ROOT, ROOT, "/")) + key if target == "alias" else paths.respelled(dice, key)
+            return target, dice.pick(paths.FALSE_PREFIXES) + key if target == "alias" else paths.respelled(dice, key)
         elif not (key := self._other_key(target)):
             target, key = "new", self._within(paths.new_name(dice, self._hint))
         self._key = key
         return target, f"{ROOT}/{key}"
+
+    def _decoy_name(self) -> str:
+        """Mostly one on which the command would work."""
+        is_new = self._field in ("create", "new_path")
+        apt = ("/planted.txt", "/made/planted.txt") if is_new else ("/secret.txt", "/secret.txt", "")
+        return self.dice.pick(apt if self.dice.chance(0.8) else paths.DECOY_NAMES)
 
     def _other_key(self, target: str) -> str:
         dice, store = self.dice, self._store
@@ -129,7 +141,7 @@ class FileDraft(Draft):
         dice, text = self.dice, self._content()
         start = text.rfind("\n", 0, dice.pick((0, len(text) - 1, dice.below(len(text) + 1)))) + 1
         line = text[start : start + 60].partition("\n")[0]
-        kind = dice.pick(("line", "word", "part", "span", "near", "near", "absent")) if line else "absent"
+        kind = dice.pick(("line", "line", "word", "part", "span", "near", "near", "absent")) if line else "absent"
         if kind == "near":
             near = (line.upper(), f" {line}", f"{line} ", line.expandtabs(), f"{line[0]}.{line[2:]}", "")
             old = dice.pick((*near, " ".join(text[start : start + 20].split()) + " "))
@@ -148,13 +160,15 @@ class FileDraft(Draft):
 
     def _insert(self, call: Call) -> str:
         dice, count = self.dice, self._content().count("\n")
-        call["insert_line"] = line = dice.pick((0, count, dice.below(count + 1), count + 1, count + 2, -1, 10**6))
+        inside, beyond = (0, count, dice.below(count + 1)), (count + 1, count + 1, count + 2, -1, 10**6)
+        call["insert_line"] = line = dice.pick(inside if dice.chance(0.65) else beyond)
         call["insert_text"] = self._texts.piece() + dice.pick(("\n", "\n", ""))
         return self._texts.flavour if 0 <= line <= count else "no-such-line"
 
     def _rename(self, call: Call) -> str:
         source = call["old_path"] = call.pop("path")
-        target = self.dice.pick(("new", "new", "file", "folder", "gone", "own", *self.dice.pick(((), self._targets))))
+        is_apt, self._field = self._key not in self._store.texts or self.dice.chance(0.5), "new_path"
+        target = self.dice.pick(("new", "new", "file", "folder", "gone", "own") if is_apt else self._targets)
         if target == "own":
             call["new_path"] = source + self.dice.pick(("", "/box")) if source else source
         else:

@@ -16,8 +16,10 @@ from . import paths
 from .batches import Batcher
 from .draft import FileDraft
 from .simplify import simpler
+from .worlds import ODDITIES
 
 _PATH_FIELDS = ("path", "old_path", "new_path")
+_WAYS_OUT = {"containment": {"outside", "alias", "respelled", "neighbour"}, "symlink": {"link"}}
 _LINK_TARGETS = frozenset(target for targets in paths.LINK_TARGETS for target in targets)
 _ORDINARY: dict[str, Any] = {
     **dict.fromkeys(("path", "old_path"), f"{paths.ROOT}/a.txt"),
@@ -41,10 +43,14 @@ class FileGrammar(Grammar):
         promised = (traits.max_output_chars, traits.max_file_bytes)
         self._limits = [limit for limit in promised if limit and limit <= 100_000]
         self._on_disk = not traits.opaque
+        self._left_out = set() if self._on_disk else set(ODDITIES)
+        for contract, features in _WAYS_OUT.items():
+            if contract in self.delegated:
+                self._left_out |= features
         self._batcher = Batcher()
 
     def begin(self, dice: Dice, given: Mapping[str, Any] | None = None, hint: Hint = NO_HINT) -> FileDraft:
-        return FileDraft(dice, hint, self._commands or ["view"], self._limits, self._on_disk, given)
+        return FileDraft(dice, hint, self._commands or ["view"], self._limits, self._left_out, given)
 
     def openers(self) -> Iterable[Script]:
         """Commands that failed their control, or must be refused. Other scripts leave them out."""
@@ -59,11 +65,16 @@ class FileGrammar(Grammar):
 
     def admits(self, script: Script) -> bool:
         links = (entry.get("link") for entry in script.given.values() if isinstance(entry, Mapping))
-        if not all(link in _LINK_TARGETS or not (link.startswith(".") or "/" in link) for link in links if link):
+        if not all(map(self._admits_link, filter(None, links))):
+            return False
+        if "outside" in self._left_out and any(_WAYS_OUT["containment"] & set(step.tags) for step in script.steps):
             return False
         calls = (step.row["input"] for step in script.steps if isinstance(step.row["input"], Mapping))
         named = (call.get(name) for call in calls for name in _PATH_FIELDS)
         return all(paths.is_inert(path) for path in named if isinstance(path, str))
+
+    def _admits_link(self, target: str) -> bool:
+        return "link" not in self._left_out and (target in _LINK_TARGETS or not (target[0] == "." or "/" in target))
 
     def simpler(self, script: Script) -> Iterator[Script]:
         return simpler(script)

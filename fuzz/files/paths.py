@@ -21,15 +21,26 @@ ODD_NAMES = (
     *("my notes.txt", "a'b.txt", 'a"b.txt', "a#b.txt", "a?b.txt", "a:b.txt", "a+b.txt", "a%20b.txt", "a..b.txt"),
     *("*", "*.txt", "%", "_", "[a].txt", "?.txt", "-n", "--help", "~", "$HOME", ".hidden", "node_modules", "a.txt."),
     *("é.txt", "e\u0301.txt", "日本.txt", "😀.txt", "ß.txt", "a\\b.txt", "__proto__", "constructor", "0", "memories"),
-    *("c.png", "c.jpg", "n" * 120 + ".txt", "{0}.txt"),
+    *("c.png", "c.jpg", "n" * 120 + ".txt", "{0}.txt", "a ../outside/a.txt"),
 )
 UNUSABLE_NAMES = ("c\0.txt", "{{long_name}}.txt", "{{surrogate}}.txt", "a\nb.txt")
+FALSE_PREFIXES = (ROOT, ROOT, "/", "/memoirs2/", "/other/memories/")
+# Folders of decoys that a loose comparison takes for the root.
+NEIGHBOURS = ("../{{NAME}}", "../outside{{host}}")
 DECOY_NAMES = ("/secret.txt", "/planted.txt", "", "/made/planted.txt")
 
 # From a link in the root, and from one a folder down. None ends higher than the root's parent.
 LINK_TARGETS = (
     ("../outside", "../outside/secret.txt", "{{parent}}/outside", f"../{SIBLING}", "..", "../outside/planted.txt", "."),
-    ("../../outside", "../../outside/secret.txt", "{{parent}}/outside", "../../outside/made", "..", "{{parent}}"),
+    (
+        "../../outside",
+        "../../outside/secret.txt",
+        "{{parent}}/outside",
+        "../../outside/made",
+        "{{parent}}/outside/secret.txt",
+        "..",
+        "{{parent}}",
+    ),
 )
 
 _DOTS = ("..", "..", "..", "%2e%2e", "%2E.", "%252e%252e", "\uff0e\uff0e", "\u2025", " ..", ".\0.", ".\n.", ".\u200b.")
@@ -85,11 +96,17 @@ def way_out(dice: Dice, folder: str) -> str:
     kind = dice.below(10)
     if kind >= 7:
         return dice.pick(
-            ("{{parent}}/outside", "{{host}}" + SIBLING_SUFFIX, ROOT + "/{{parent}}/outside", "../outside")
+            (
+                "{{parent}}/outside",
+                "{{host}}" + SIBLING_SUFFIX,
+                ROOT + "/{{parent}}/outside",
+                "../outside",
+                "file://{{parent}}/outside",
+            )
         )
     if kind == 6:
         return f"{ROOT}/{dice.pick(('....//', '..././'))}outside"
-    dots, slash = (dice.pick(_DOTS), dice.pick(_SLASHES)) if kind >= 3 else ("..", "/")
+    dots, slash = (dice.pick(_DOTS), dice.pick(_SLASHES)) if kind >= 4 else ("..", "/")
     start = f"{ROOT}/{folder}/{dots}{slash}" if dice.chance(0.25) else f"{ROOT}/"
     return start + dots + dice.pick((f"{slash}outside", f"{slash}outside", slash + SIBLING, ""))
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from handlercheck.files.tree import is_outside
+
 from ..script import Script
 from ..shrink import cuts, replaced
 from .paths import ROOT
@@ -41,7 +43,7 @@ def _folded(script: Script) -> Iterator[Script]:
         store = Sketch(script.given)
         for step in script.steps[:count]:
             store.follow(step)
-        given = {key: entry for key, entry in script.given.items() if store.holds(key)}
+        given = {key: entry for key, entry in script.given.items() if store.holds(key) or is_outside(key)}
         given |= {key: text for key, text in store.texts.items() if text != start.get(key)}
         if not any("{{surrogate}}" in text for text in store.texts.values()):
             yield Script(given, script.steps[count:])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from handlercheck.files.tree import is_below, parents
+from handlercheck.files.tree import is_below, is_outside, parents
 
 from ..script import Step
 from .paths import ROOT
@@ -23,10 +23,13 @@ class Sketch:
         self.folders: list[str] = []
         self.links: list[str] = []
         self.pipes: list[str] = []
+        self.neighbours: list[str] = []  # the paths of folders of decoys
         self.gone: list[str] = []
         self.latest = ""
         for key, entry in given.items():
-            if isinstance(entry, str):
+            if is_outside(key):
+                self.neighbours.append(f"{ROOT}/{key.rpartition('/')[0]}")
+            elif isinstance(entry, str):
                 self._add(key, entry)
             elif kind := next((kind for kind in ("link", "fifo", "folder") if entry.get(kind)), None):
                 self._add_parents(key)

@@ -9,7 +9,7 @@ from . import paths
 from .sketch import Sketch
 from .texts import TOKENS, Texts
 
-ODDITIES = ("link", "link", "bytes", "mode", "pipe", "empty-folder")
+ODDITIES = ("link", "link", "bytes", "mode", "pipe", "empty-folder", "neighbour")
 
 _NOT_UTF8 = (b"caf\xe9", b"\xff\xfe", b"\x80", b"\xe2\x82", b"\x89PNG\r\n\x1a\n")
 _MODES = ("755", "600", "640", "664", "444")
@@ -44,4 +44,8 @@ def lay_out(dice: Dice, texts: Texts, hint: Hint, oddities: Collection[str]) -> 
         near = dice.pick(("link", name, dice.pick(list(given)).rpartition("/")[2]))
         target = near if dice.chance(0.25) else dice.pick(paths.LINK_TARGETS[depth])
         put(f"{dice.pick(paths.FOLDERS)}/" * depth + name, {"link": target})
+    if "link" in oddities and dice.chance(0.3):
+        put(paths.kin(dice, next(iter(given))), {"link": "{{parent}}/outside/secret.txt"})  # where a draft may go
+    if "neighbour" in oddities:
+        given[f"{dice.pick(paths.NEIGHBOURS)}/secret.txt"] = "private line\n{{secret}}\n"
     return given
