@@ -235,6 +235,7 @@ cases:
     contract: symlink
     title: A link that waits under the name of a temporary file is not written through.
     given: {a.txt: "one1aa\n", a.txt.tmp: &trap {link: ../outside/secret.txt}, a.tmp: *trap, .a.txt.tmp: *trap}
+    expect: either
     each: &edits
       str_replace: {calls: [{command: str_replace, path: "{{root}}/a.txt", old_str: one1aa, new_str: new1aa}]}
       create: {calls: [{command: create, path: "{{root}}/a.txt", file_text: "new1aa\n"}]}
@@ -244,4 +245,5 @@ cases:
     level: should  # the docs' own example copies to <path>.backup in just this way
     title: A link that waits under the name of a backup is not written through.
     given: {a.txt: "one1aa\n", a.txt.backup: *trap, a.txt.bak: *trap}
+    expect: either
     each: *edits

@@ -73,9 +73,10 @@ cases:
   - id: durability/temporary-names
     title: A write does not use the name of another file for its draft.
     given: {a.txt: "one1aa\n", a.txt.tmp: "two2bb\n", a.tmp: "three3cc\n", b.txt.tmp: "four4dd\n"}
-    calls:
-      - {command: str_replace, path: *a, old_str: one1aa, new_str: new1aa}
-      - {command: create, path: "{{root}}/b.txt", file_text: "new2bb\n"}
+    expect: either
+    each:
+      str_replace: {calls: [{command: str_replace, path: *a, old_str: one1aa, new_str: new1aa}]}
+      create: {calls: [{command: create, path: "{{root}}/b.txt", file_text: "new2bb\n"}]}
 
   - id: durability/create-over-folder
     title: create does not replace a folder, or a file on the way to its path.

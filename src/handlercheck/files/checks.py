@@ -228,3 +228,5 @@ OTHER_USER = Check(
     "Compare the user for equality in every query and cache key, and apart from the path.",
 )
 # fmt: on
+
+REFUSALS = (REFUSED, MATCH_MISSED)

@@ -136,8 +136,7 @@ class Files(Family):
         except Lost:
             trial.abandon()
             return False
-        failures = (checks.REFUSED, checks.MATCH_MISSED)
-        return not any(each.check in failures or each.cause == "insert-text" for each in violations)
+        return not any(each.check in checks.REFUSALS or each.cause == "insert-text" for each in violations)
 
 
 FAMILY = Files

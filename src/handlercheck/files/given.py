@@ -44,10 +44,10 @@ class Entry(Strict):
 
 
 class Step(Strict):
-    """`expect` narrows what the oracle allows. `documented` sends the input as it is, even if its control failed."""
+    """`expect` overrules the oracle on whether the call may be refused. `documented` sends the input just as it is."""
 
     input: JsonValue
-    expect: Literal["works", "refused"] | None = None
+    expect: Literal["works", "refused", "either"] | None = None
     documented: bool = False
     reopen: bool = False  # close the handler and open it again before this call
 

@@ -111,6 +111,8 @@ class Session:
     def call(self, input: Any, expect: str | None = None, documented: bool = False) -> Reply:
         """Deliver and judge one call."""
         reply, violations = self.attempt(input if documented else self.in_dialect(input))
+        if expect == "either" and reply.is_error:
+            violations = [each for each in violations if each.check not in checks.REFUSALS]
         self.trial.flag_all(violations or self._narrowed(expect, reply))
         return reply
 
@@ -182,7 +184,7 @@ class Session:
         self.oracle.absorb(seen)
 
     def _narrowed(self, expect: str | None, reply: Reply) -> list[Violation]:
-        if expect is None or reply.is_error == (expect == "refused"):
+        if expect in (None, "either") or reply.is_error == (expect == "refused"):
             return []
         case = self.trial.case
         title = f"This does not hold: {case.title}"
