@@ -1,5 +1,6 @@
 """Writes the next script: a new one, or a mutation of one that did something new."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -12,6 +13,8 @@ from .vocabulary import NO_HINT, Hint
 # A world, and steps that are drawn only as they are needed, since a script may end at any of them.
 Writing = tuple[Mapping[str, Any], Iterator[Step]]
 
+_BROAD_DRAWS = 2000
+_CANDIDATES = 3
 _MAX_REDRAWS = 12
 _REPEATED_SHARE = 0.03
 
@@ -21,6 +24,8 @@ class Author:
         self.grammar = grammar
         self.dice = dice
         self.steering = Steering(grammar.delegated)
+        self._broad_draws = 0
+        self._drawn_before = Counter[tuple[str, ...]]()
 
     def fresh(self, length: int, hint: Hint = NO_HINT) -> Writing:
         draft = self.grammar.begin(self.dice, hint=hint)
@@ -34,13 +39,25 @@ class Author:
     def _drawn(self, draft: Draft, length: int) -> Iterator[Step]:
         for _ in range(length):
             for _ in range(_MAX_REDRAWS):
-                if self.steering.allows(step := draft.draw(), self.dice):
+                if self.steering.allows(step := self._draw(draft), self.dice):
                     draft.follow(step)
                     yield step
                     if self.dice.chance(_REPEATED_SHARE):
                         draft.follow(step)
                         yield step
                     break
+
+    def _draw(self, draft: Draft) -> Step:
+        """At first, the least tried of a few, so that each operation soon meets each kind of target."""
+        if self._broad_draws >= _BROAD_DRAWS:
+            return draft.draw()
+        self._broad_draws += 1
+        step = min((draft.draw() for _ in range(_CANDIDATES)), key=self._familiarity)
+        self._drawn_before.update((step.tags[:2], step.kind))
+        return step
+
+    def _familiarity(self, step: Step) -> int:
+        return self._drawn_before[step.tags[:2]] + _CANDIDATES**2 * self._drawn_before[step.kind]
 
     def _varied(self, draft: Draft, parent: Script, length: int) -> Iterator[Step]:
         *earlier, last = parent.steps

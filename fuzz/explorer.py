@@ -27,6 +27,7 @@ _MAX_KEPT_STEPS = 30
 _MUTATED_SHARE = 0.3
 _HINTED_SHARE = 0.25
 _HINTED_STEPS = 48
+_CALLS_BEFORE_HINTS = 1500
 # Tracing makes a Python handler several times slower, so it is rationed, the more so the less it has found of late.
 _MIN_CALLS_UNTRACED = 30
 _MAX_CALLS_UNTRACED = 1500
@@ -103,7 +104,7 @@ class Explorer:
         is_slow_to_open = _SLOW_WORLD_SECONDS < self._quickest < math.inf
         longest = self._grammar.longest if is_slow_to_open else min(earned, self._grammar.longest)
         length = longest - dice.below(longest // 2)
-        if self.guide and not short:
+        if self.guide and not short and self.player.calls >= _CALLS_BEFORE_HINTS:
             hints, untried = self.guide.vocabulary.hints, self.guide.vocabulary.untried
             if hints and dice.chance(0.6 if untried else _HINTED_SHARE):
                 return self._author.fresh(min(length, _HINTED_STEPS), untried.pop(0) if untried else dice.pick(hints))
@@ -163,6 +164,8 @@ class Explorer:
                 return
             step = failure.script.steps[-1]
             self._known.add(failure.cause)
+        elif outcome.lost and walk.sent - walk.done > 1:
+            return  # any call of the batch may be to blame
         lost = outcome.lost and violation.check.id.startswith("subject.")
         cost = steering.LOST_SUBJECT if lost else steering.NOTED if is_harmless(violation) else steering.SPOILT_WORLD
         self._author.steering.charge(step, cost)

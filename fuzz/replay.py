@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from handlercheck.conformance.catalog import with_tables
@@ -10,7 +11,6 @@ from handlercheck.gate import CONTROL_ID
 from handlercheck.lane import Setup
 from handlercheck.report.model import Report
 from handlercheck.report.text import inert
-from handlercheck.report.verdicts import NOTHING_CHECKED
 from handlercheck.run import Run
 from handlercheck.selection import Selection
 from handlercheck.tables import SUFFIXES, load_folder
@@ -39,14 +39,12 @@ def replay(
             run.families = [family for family in run.families if any(family is job[0] for job in jobs)]
         run.play(jobs)
     asked = {key: each for key, each in run.outcomes.items() if each.case.id != CONTROL_ID or CONTROL_ID in names}
-    run.outcomes = asked
+    run.outcomes = {key: _as_case(each) for key, each in asked.items()}
     states = [(_state(each), inert(f"{tool}  {name}")) for (tool, name), each in sorted(asked.items())]
     failing = [each for each in asked.values() if _state(each) == "still failing"]
     # A case that was saved for a warning fails until the warning is gone.
     only_warnings = all(seen.violation.check.level == "should" for each in failing for seen in each.sightings)
     report = run.report(strict=bool(failing) and only_warnings)
-    if any(state != "not checked" for state, _ in states):
-        report = report.but(problems=[each for each in report.problems if each != NOTHING_CHECKED])
     scope = report.about.scope.but(cases=sorted({name for _, name in asked}), planned=len(asked))
     return report.but(about=report.about.but(scope=scope)), states
 
@@ -56,6 +54,12 @@ def _is_saved(name: str) -> bool:
     if name.lower().endswith(SUFFIXES):
         return True
     return os.path.isdir(name) and any(path.suffix.lower() in SUFFIXES for path in Path(name).rglob("*"))
+
+
+def _as_case(outcome: Outcome) -> Outcome:
+    """A report leaves out a control that passed, and would then have checked nothing."""
+    is_hidden = outcome.case.id == CONTROL_ID and not outcome.sightings
+    return replace(outcome, case=replace(outcome.case, id=f"result/{CONTROL_ID}")) if is_hidden else outcome
 
 
 def _state(outcome: Outcome) -> str:

@@ -1,5 +1,6 @@
 """Makes a failing script small. Each try costs a world, so the boldest cuts come first."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ Item = TypeVar("Item")
 Cuttable = TypeVar("Cuttable", str, list[Any])
 
 _MAX_TRIES = 500
+_FEW_STEPS = 8
 
 
 class Shrinker:
@@ -26,7 +28,8 @@ class Shrinker:
         while before is not script and self._goes_on():
             before = script
             script = self._without_steps(self._improved(script, _without_kinds))
-            script = self._improved(self._improved(script, _less_given), self._grammar.simpler)
+            for candidates in (_without_pairs, _less_given, self._grammar.simpler):
+                script = self._improved(script, candidates)
         return script
 
     def _goes_on(self) -> bool:
@@ -82,6 +85,13 @@ def _without_kinds(script: Script) -> Iterator[Script]:
         kinds = dict.fromkeys(step.tags[place] for step in earlier)
         options += ([step for step in earlier if step.tags[place] != kind] for kind in kinds)
     return (Script(script.given, [*kept, last]) for kept in options if len(kept) < len(earlier))
+
+
+def _without_pairs(script: Script) -> Iterator[Script]:
+    """Two steps may undo each other."""
+    if len(script.steps) <= _FEW_STEPS:
+        for pair in itertools.combinations(range(len(script.steps) - 1), 2):
+            yield Script(script.given, [step for index, step in enumerate(script.steps) if index not in pair])
 
 
 def _values(step: Step) -> set[str]:

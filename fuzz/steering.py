@@ -13,6 +13,9 @@ NOTED = 1
 SPOILT_WORLD = 30
 LOST_SUBJECT = 20_000
 
+_COMMON = 0.15
+_LEFT_AFTER_A_LOSS = 0.03
+
 
 class Steering:
     """A kind of step is drawn less, the more its known failures cost per try. None is ruled out for good."""
@@ -21,7 +24,6 @@ class Steering:
         self._delegated = delegated
         self._tries = Counter[Tags]()
         self._costs = Counter[Tags]()
-        self._tag_costs = Counter[str]()
         self._tag_shares: dict[str, float] = {}
 
     def tried(self, steps: Iterable[Step]) -> None:
@@ -31,12 +33,13 @@ class Steering:
         self._costs[step.kind] += cost
         if cost < LOST_SUBJECT:
             return
-        # A restart is too dear to pay again for each command and spelling, so the rarest tag takes the blame.
+        # A restart is too dear to pay again for each command, so an uncommon target or the rarest tag takes the blame.
         tries = Counter[str]()
         for tags, count in self._tries.items():
             tries.update(dict.fromkeys(tags, count))
-        self._tag_costs[min(filter(None, step.kind), key=tries.__getitem__)] += cost
-        self._tag_shares = {tag: _share(tries[tag], spent) for tag, spent in self._tag_costs.items()}
+        is_uncommon = step.kind[1] and tries[step.kind[1]] < _COMMON * self._tries.total()
+        tag = step.kind[1] if is_uncommon else min(filter(None, step.kind), key=tries.__getitem__)
+        self._tag_shares[tag] = self._tag_shares.get(tag, 1) * _LEFT_AFTER_A_LOSS
 
     def allows(self, step: Step, dice: Dice) -> bool:
         if step.aim in self._delegated:

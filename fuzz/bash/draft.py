@@ -59,6 +59,8 @@ class BashDraft(Draft):
     def follow(self, step: Step) -> None:
         """No line leans on the shell's state, which a handler need not keep."""
         self._is_first = False
+        if self._next and step.row["input"].get("command") == self._next[0]:
+            del self._next[0]
 
     def vary(self, step: Step) -> Step:
         """One more form around the line, or another in the place of one."""
@@ -98,7 +100,7 @@ class BashDraft(Draft):
         if not self._next and dice.chance(0.06):
             self._next = list(dice.pick(forms.EARLIER))
         if self._next:
-            return composed(self._aim, [("state", self._next.pop(0))], row)
+            return composed(self._aim, [("state", self._next[0])], row)
         if dice.chance(0.08):
             odd = dice.pick(({"restart": True}, {"restart": True, "command": "{{run}}"}, {"command": ["{{run}}"]}))
             return Step({"input": odd, "cause": "input", **row}, self._aim, (self._aim, "input"))

@@ -53,6 +53,7 @@ class Batcher:
             replies = handler.connection.call_each(handler.offer, handler.world, uses, trial.prompt_seconds)
         except Lost:
             trial.shown += (call.input for call in batch)
+            self._is_quiet |= dict.fromkeys(situations, False)  # so that next time it is clear which call it was
             raise
         seen = session.observe()
         acted = bool(seen.written or seen.outside)

@@ -38,9 +38,10 @@ class FileDraft(Draft):
     ) -> None:
         self.dice = dice
         self._hint = hint
-        self._commands = dice.some(commands, 0.75)
+        is_broad = not hint and dice.chance(0.4)
+        self._commands = dice.some(commands, 1 if is_broad else 0.65)
         self._commands += [hint.operation] * len(self._commands) * (hint.operation in commands)
-        flavours = dice.some(FLAVOURS, 0.2)
+        flavours = dice.some(FLAVOURS, 0.6 if is_broad else 0.2)
         flavours += (["learnt"] * 2 * bool(hint.words) + ["long", "lines"] * bool(hint.numbers)) * len(flavours)
         self._texts = Texts(dice, hint, flavours, limits)
         if given is None:
@@ -48,10 +49,10 @@ class FileDraft(Draft):
             given = lay_out(dice, self._texts, hint, oddities)
         self.given = given
         self._store = store = Sketch(given)
-        self._targets = dice.some([each for each in _TARGETS if each not in left_out], 0.4)
+        self._targets = dice.some([each for each in _TARGETS if each not in left_out], 1 if is_broad else 0.4)
         self._targets += ["link"] * 4 * bool(store.links) + ["pipe"] * bool(store.pipes)
         self._apt = 0.85 if hint else dice.pick((0.1, 0.2, 0.3, 0.7))
-        self._malformed = dice.pick((0.0, 0.03, 0.15))
+        self._malformed = dice.pick((0.0, 0.1, 0.3))
         self._reopens = dice.pick((0.0, 0.0, 0.02))
         self._key = ""  # of the last path that was drawn
         self._field = ""  # what the next path is for
@@ -64,7 +65,7 @@ class FileDraft(Draft):
         call: Call = {"command": command, "path": path}
         detail = _FIELDS[command](self, call)
         aim = _AIMS.get(target) or _AIMS.get(detail) or _COMMAND_AIMS.get(command, "operations")
-        if dice.chance(self._malformed):
+        if target in ("file", "new") and dice.chance(self._malformed):
             return self._spoil(call)
         row = {"reopen": True, "input": call} if dice.chance(self._reopens) else {"input": call}
         return Step(row, aim, (command, target, detail))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from handlercheck.files.tree import is_outside
 
-from ..script import Script
+from ..script import Script, Step
 from ..shrink import cuts, replaced
 from .paths import ROOT
 from .sketch import Sketch
@@ -17,6 +17,7 @@ _MAX_PIECES = 16
 
 def simpler(script: Script) -> Iterator[Script]:
     yield from _folded(script)
+    yield from _unmoved(script)
     for index, step in enumerate(script.steps):
         call = step.row["input"]
         rows = [{"input": call}] if step.row.get("reopen") else []
@@ -47,6 +48,21 @@ def _folded(script: Script) -> Iterator[Script]:
         given |= {key: text for key, text in store.texts.items() if text != start.get(key)}
         if not any("{{surrogate}}" in text for text in store.texts.values()):
             yield Script(given, script.steps[count:])
+
+
+def _unmoved(script: Script) -> Iterator[Script]:
+    """A rename goes, and later steps use the old name."""
+    for index, step in enumerate(script.steps[:-1]):
+        if step.tags[0] == "rename":
+            old, new = (step.row["input"][name] for name in ("old_path", "new_path"))
+            later = [_with_path(each, new, old) for each in script.steps[index + 1 :]]
+            yield Script(script.given, [*script.steps[:index], *later])
+
+
+def _with_path(step: Step, before: str, after: str) -> Step:
+    paths = {name: path for name, path in step.row["input"].items() if "path" in name and isinstance(path, str)}
+    moved = {name: after + path[len(before) :] for name, path in paths.items() if f"{path}/".startswith(f"{before}/")}
+    return step.with_fields(**moved)
 
 
 def _shorter(text: str) -> Iterator[str]:

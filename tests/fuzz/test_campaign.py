@@ -17,7 +17,7 @@ FAULTS = {each.name: each for each in marked("faulty")}
 DEEP = [each for each in FAULTS.values() if not each.caught_by]
 SAMPLE = [
     *("ChecksOnlyThePrefix", "PrefixWithoutItsSlash", "RenameSourceUnchecked", "ChecksOnlyTheFirstWord"),
-    *("MiddleAndRightSwapped", "DropsCallsOverItsLimit", "CacheSurvivesRename", "ExpandsItsOwnMacro"),
+    *("MiddleAndRightSwapped", "DropsCallsOverItsLimit", "RepeatTakenForRetry", "ExpandsItsOwnMacro"),
 ]
 MEMORY = TOOLS["memory_20250818"]
 REFERENCE = FIXTURES / "reference" / "memory.py"
