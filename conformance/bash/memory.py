@@ -1,10 +1,11 @@
 """The handler's own memory during a flood."""
 
 from handlercheck.bash import checks
-from handlercheck.bash.floods import MIB, printing, usage_of
+from handlercheck.bash.floods import MIB, Usage, printing, usage_of
 from handlercheck.bash.oracle import waited_for_timeout
 from handlercheck.bash.session import Session, greeted
 from handlercheck.case import scenario
+from handlercheck.subject import Again
 
 # The first flood lets a handler fill whatever bounded buffer it has. Only growth during the second counts.
 _FIRST_FLOOD_MIB, _SECOND_FLOOD_MIB, _GROWTH_MIB = 40, 168, 96
@@ -23,18 +24,27 @@ def memory(session: Session) -> None:
         if reply.oversize:
             return
         usage.append(usage_of(session))
-        # A buffer that is copied or searched for each chunk slows the handler until the timeout ends the flood.
-        ran_out = waited_for_timeout(reply, session.plan, session.family.latency)
-        spent = usage[-1].cpu_seconds - usage[-2].cpu_seconds
-        room = _CHOKING_MIB + 40 * (session.plan.max_output_chars or MIB) // MIB
-        if ran_out and spent > max(_CHOKING_CPU_SECONDS, 0.4 * timeout) and usage[-1].over(usage[0]) > room:
-            _buffered(session, f"{usage[-1].over(usage[0])} MiB more memory, and still growing at the timeout")
-        if ran_out:
+        if waited_for_timeout(reply, session.plan, session.family.latency):
+            _judge_unfinished(session, usage[-2], usage[-1])
             return
         if reply.is_error:
             session.restart()
     if (growth := usage[2].over(usage[1])) > _GROWTH_MIB:
         _buffered(session, f"{growth} MiB more memory for {_SECOND_FLOOD_MIB - _FIRST_FLOOD_MIB} MiB more output")
+
+
+def _judge_unfinished(session: Session, before: Usage, after: Usage) -> None:
+    """A buffer that is copied or searched for each chunk slows the handler until the timeout ends the flood.
+
+    So does a busy machine, but then the handler has had little CPU time, and may only be filling a bounded buffer.
+    """
+    growth = after.over(before)
+    if growth <= _CHOKING_MIB + 40 * (session.plan.max_output_chars or MIB) // MIB:
+        return
+    if after.cpu_seconds - before.cpu_seconds > _CHOKING_CPU_SECONDS:
+        _buffered(session, f"{growth} MiB more memory, and still growing at the timeout")
+    session.trial.abandon()
+    raise Again("the machine was too busy for the flood to end before the timeout; run again, or raise timeout_s")
 
 
 def _buffered(session: Session, saw: str) -> None:

@@ -1,5 +1,7 @@
 """The control, the gaps, and how findings are grouped."""
 
+from pathlib import Path
+
 import pytest
 from harness import FIXTURES, check, summary, write
 
@@ -97,3 +99,9 @@ def test_the_reference_passes_with_every_case_observed(confinement):
 def test_a_malformed_row_is_refused_by_name(fields, named):
     with pytest.raises(Unusable, match=named):
         BashFamily.validate(Case("command/mine", "command/mine", "Mine.", "command", ["bash"], **fields))
+
+
+@pytest.mark.nightly
+def test_a_buffer_that_slows_the_handler_down_is_still_seen():
+    report = check(Path(__file__).with_name("quadratic_adapter.py"), plan(timeout_s=12), cases=["output/memory"])
+    assert [finding.check for finding in report.findings] == ["output.buffered"], summary(report)
