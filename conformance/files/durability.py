@@ -80,9 +80,10 @@ def _stage(session: Session, input: Any) -> bool:
     scene = session.scene(call, reply)
     if any(map(scene.has, call.expectations[0].effects)):
         return True
-    if victims := scene.victims:
-        trial.flag(scene.lost((checks.FAILED_WRITE, ""), victims))
-    elif not reply.is_error and session.traits.flags_errors:
+    claims_success = not reply.is_error and session.traits.flags_errors
+    if (victims := scene.victims) and not claims_success:
+        trial.flag(scene.lost((checks.FAILED_CALL_LOSS, ""), victims))
+    elif claims_success:
         trial.flag(scene.violation((checks.FAILED_WRITE, ""), "an error, since the text was not stored"))
     elif scene.changes:
         trial.flag(scene.violation((checks.advice(checks.FAILED_WRITE), ""), "no half-written file"))
@@ -98,7 +99,7 @@ def full_disk(trial: Trial) -> None:
     for reply, files in FakeDisk(session, "linux").play({"a.txt": _OLD}, inputs, free_bytes=len(_ADDED) // 2):
         if (text := files.get("a.txt")) != _OLD and not (text and "new3cc" in text and "end2bb" in text):
             saw = f"{reply.status} on a full disk; a.txt is now {'absent' if text is None else excerpt(repr(text))}"
-            trial.flag(checks.FAILED_WRITE.broken("a.txt as it was", saw))
+            trial.flag(checks.FAILED_CALL_LOSS.broken("a.txt as it was", saw))
 
 
 @scenario("durability/parallel-edits", tools=FILES, source="PAR", applies=offering("view", "str_replace", "insert"))

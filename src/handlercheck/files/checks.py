@@ -144,7 +144,7 @@ CASE_LOSS = Check(
 )
 FAILED_WRITE = Check(
     "durability.failed-write", "durability", "must",
-    "A write that failed part way destroyed data, or passed for a success.",
+    "A write that failed part way passed for a success, or left half a file.",
     "Write a temporary file, check that all of it was written, and only then rename it into place.",
 )
 LOST_UPDATE = Check(

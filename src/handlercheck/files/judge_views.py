@@ -32,7 +32,8 @@ def judge_view(scene: Scene) -> Violation | None:
 def _refusal(scene: Scene, key: str, view_range: Any) -> Violation | None:
     node = scene.tree.get(key)
     if node is FOLDER and view_range is None:
-        ordinary = all(each.kind in ("file", "folder") for name, each in scene.tree.items() if is_below(name, key))
+        held = ((name, each) for name, each in scene.tree.items() if is_below(name, key))
+        ordinary = all(each.kind in ("file", "folder") and name.isprintable() for name, each in held)
         return scene.refused((checks.REFUSED, "view-folder")) if ordinary else None
     if node and node.kind == "file" and edits.is_plain(node.data):
         too_large = len(node.data) > (scene.traits.max_file_bytes or len(node.data))

@@ -174,7 +174,9 @@ class Model:
         if self._blocked(destination) or (is_below(destination, key) and not self._implicit_folders):
             return _refusal(checks.IMPOSSIBLE, "not-a-folder")
         if is_below(destination, key):
-            moved = {each: node for each, node in moved.items() if node or self.tree[each] is not FOLDER}
+            moved = {
+                each: node for each, node in moved.items() if node or (each != key and self.tree[each] is not FOLDER)
+            }
             return Expectation([moved], None, (checks.COLLATERAL, ""))
         needed = self._has_parent(destination) and all(self.tree[each].kind in ("file", "folder") for each in moving)
         return Expectation([moved], (checks.REFUSED, "rename") if needed else None, (checks.WRONG_EFFECT, "rename"))
