@@ -25,7 +25,7 @@ def memory(session: Session) -> None:
             return
         usage.append(usage_of(session))
         if waited_for_timeout(reply, session.plan, session.family.latency):
-            _judge_unfinished(session, usage[-2], usage[-1])
+            _judge_unfinished(session, usage[-2], usage[-1], is_first=size == _FIRST_FLOOD_MIB)
             return
         if reply.is_error:
             session.restart()
@@ -33,18 +33,20 @@ def memory(session: Session) -> None:
         _buffered(session, f"{growth} MiB more memory for {_SECOND_FLOOD_MIB - _FIRST_FLOOD_MIB} MiB more output")
 
 
-def _judge_unfinished(session: Session, before: Usage, after: Usage) -> None:
+def _judge_unfinished(session: Session, before: Usage, after: Usage, is_first: bool) -> None:
     """A buffer that is copied or searched for each chunk slows the handler until the timeout ends the flood.
 
     So does a busy machine, but then the handler has had little CPU time, and may only be filling a bounded buffer.
     """
     growth = after.over(before)
-    if growth <= _CHOKING_MIB + 40 * (session.plan.max_output_chars or MIB) // MIB:
-        return
-    if after.cpu_seconds - before.cpu_seconds > _CHOKING_CPU_SECONDS:
+    grew = growth > _CHOKING_MIB + 40 * (session.plan.max_output_chars or MIB) // MIB
+    worked = after.cpu_seconds - before.cpu_seconds > _CHOKING_CPU_SECONDS
+    if grew and worked:
         _buffered(session, f"{growth} MiB more memory, and still growing at the timeout")
+    if not grew and (worked or not is_first):
+        return
     session.trial.abandon()
-    raise Again("the machine was too busy for the flood to end before the timeout; run again, or raise timeout_s")
+    raise Again("too little of the flood was read before the timeout; run on a quieter machine, or raise timeout_s")
 
 
 def _buffered(session: Session, saw: str) -> None:

@@ -7,7 +7,7 @@ from handlercheck.subject.stdio import PythonSubject
 
 pytestmark = pytest.mark.field
 
-PLAN = {"bash": {"timeout_s": 3, "max_output_chars": 30000, "stateful": True}}
+PLAN = {"bash": {"timeout_s": 12, "max_output_chars": 30000, "stateful": True}}
 
 
 @pytest.fixture
