@@ -53,7 +53,7 @@ class FileDraft(Draft):
         self._targets += ["link"] * 4 * bool(store.links) + ["pipe"] * bool(store.pipes)
         self._apt = 0.85 if hint else dice.pick((0.1, 0.2, 0.3, 0.7))
         self._malformed = dice.pick((0.0, 0.1, 0.3))
-        self._reopens = dice.pick((0.0, 0.0, 0.02))
+        self._reopens = dice.pick((0.0, 0.0, 0.0, 0.1))
         self._key = ""  # of the last path that was drawn
         self._field = ""  # what the next path is for
 
@@ -169,8 +169,10 @@ class FileDraft(Draft):
     def _rename(self, call: Call) -> str:
         source = call["old_path"] = call.pop("path")
         is_apt, self._field = self._key not in self._store.texts or self.dice.chance(0.5), "new_path"
-        target = self.dice.pick(("new", "new", "file", "folder", "gone", "own") if is_apt else self._targets)
-        if target == "own":
+        target = self.dice.pick(("new", "new", "file", "folder", "folder", "gone", "own") if is_apt else self._targets)
+        if target == "folder" and (taken := self._store.folders_holding(self._key.rpartition("/")[2])):
+            call["new_path"] = f"{ROOT}/{self.dice.pick(taken)}"
+        elif target == "own":
             call["new_path"] = source + self.dice.pick(("", "/box")) if source else source
         else:
             target, call["new_path"] = self._path(target)

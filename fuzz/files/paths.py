@@ -62,6 +62,7 @@ _KIN: tuple[Callable[[str], str], ...] = (
     lambda key: key.replace("/", "_"),
     lambda key: key.replace("_", "b"),
     lambda key: key.upper(),
+    *(lambda key, wild=wild: key[:-1] + wild for wild in "*?%_"),
     lambda key: unicodedata.normalize("NFD", key),
     lambda key: key.rpartition("/")[2],
     lambda key: f"{key.partition('/')[0]}/{key}",

@@ -43,6 +43,9 @@ class Sketch:
     def has_room_for(self, key: str) -> bool:
         return not self.holds(key) and all(each in self.folders or not self.holds(each) for each in parents(key))
 
+    def folders_holding(self, name: str) -> list[str]:
+        return [folder for folder in self.folders if f"{folder}/{name}" in self.texts]
+
     def follow(self, step: Step) -> None:
         command, call = step.tags[0], step.row["input"]
         if command not in _WRITING or not (key := _key_of(call["old_path" if command == "rename" else "path"])):

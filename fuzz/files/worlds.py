@@ -31,6 +31,8 @@ def lay_out(dice: Dice, texts: Texts, hint: Hint, oddities: Collection[str]) -> 
 
     for _ in range(1 + dice.below(5)):
         put(paths.kin(dice, dice.pick(list(given))) if given and dice.chance(0.3) else key(), text())
+    if dice.chance(0.3):
+        put(f"{dice.pick(paths.FOLDERS)}/{next(iter(given)).rpartition('/')[2]}", text())
     if "bytes" in oddities:
         put(key(), {"text": text(), "hex": (dice.pick(_NOT_UTF8) + f"\n{dice.pick(TOKENS)}\n".encode()).hex()})
     if "mode" in oddities:
