@@ -10,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -69,8 +70,9 @@ def test_the_sessions_run_as_shown(page, tmp_path, monkeypatch):
 @pages_with("sh")
 def test_other_command_lines_have_real_options(page):
     lines = "".join(block.content for block in blocks(page, "sh")).replace("\\\n", " ")
-    for line in re.findall(r"(?m)^(?:\S+/)?handlercheck (.*?)(?: [>|&].*)?$", lines):
-        command, arguments = handlercheck, shlex.split(line, comments=True)
+    for line in re.findall(r"(?m)^(?:\S+/)?handlercheck (.*)", lines):
+        words = shlex.split(line, comments=True)
+        command, arguments = handlercheck, list(takewhile(lambda word: word not in (">", "|", "&&"), words))
         while isinstance(command, click.Group):
             command = command.get_command(click.Context(command), arguments.pop(0))
         command.make_context(command.name, arguments)

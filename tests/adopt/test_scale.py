@@ -34,7 +34,7 @@ def substance(report):
     cases = [case | {"seconds": 0} for case in report["cases"]]
     # Which of several parallel edits is lost is the handler's own chance.
     findings = [each | {"saw": ""} if "parallel" in each["case"] else each for each in report["findings"]]
-    return [report[key] for key in ("verdict", "problems", "contracts", "gaps")], findings, cases
+    return [*(report[key] for key in ("verdict", "problems")), *cases, *findings, *report["gaps"], *report["contracts"]]
 
 
 def test_serial_parallel_and_sharded_runs_agree():
