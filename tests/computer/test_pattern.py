@@ -48,6 +48,17 @@ def test_the_area_is_read_back(treatment, box, blue):
     )
 
 
+@pytest.mark.parametrize("box", [(200, 538, 1085, 654), (30, 100, 110, 700), (941, 296, 1005, 336)], ids=str)
+def test_a_coarse_palette_lowers_the_precision_enough(box):
+    view = read(pattern.render(SCREEN).crop(box).quantize(method=Image.Quantize.FASTOCTREE))
+    assert view.area == pytest.approx([at / side for at, side in zip(box, SCREEN * 2, strict=True)], abs=view.precision)
+    assert view.precision < 0.1
+
+
+def test_a_lossless_image_has_full_precision():
+    assert read(pattern.render(SCREEN)).precision == pattern.PRECISION
+
+
 def test_the_bars_of_a_letterbox_are_found():
     assert read(ImageOps.pad(pattern.render(SCREEN), (1024, 768))).content == pytest.approx((0, 64, 1024, 704), abs=4)
 

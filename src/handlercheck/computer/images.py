@@ -34,7 +34,7 @@ def judge_view(act: Act, view: pattern.View, space: Space, blue: int) -> Iterato
         yield checks.NO_SCREEN.broken("the screen as it is now", "the screen as it was before it changed", "stale")
     else:
         wanted = (*space.fraction(act.region[:2]), *space.fraction(act.region[2:])) if act.region else (0, 0, 1, 1)
-        if max(abs(a - b) for a, b in zip(wanted, view.area, strict=True)) > pattern.PRECISION:
+        if max(abs(a - b) for a, b in zip(wanted, view.area, strict=True)) > view.precision:
             wanted, seen = _pixels(wanted, space), _pixels(view.area, space)
             drawn = picture.of_areas(space.screen, wanted, seen)
             yield checks.WRONG_AREA.broken(

@@ -20,6 +20,7 @@ DECOY_BLUE = 150
 BLUE_SLACK = 14
 PRECISION = 3 / LEVELS  # of the screen's width or height
 MAX_ERROR = 8  # levels between the fitted line and a typical sample
+WIDEST_STAIR = 16  # levels that a palette may merge into one; taken for granted where an axis shows a single level
 MAX_PIXELS = 8000 * 8000
 SAMPLES = 256
 
@@ -32,6 +33,7 @@ class View:
     content: Box | None = None  # where the pattern lies in the image
     area: Box | None = None  # which part of the screen that is, with 0 and 1 as its edges
     blue: int | None = None
+    precision: float = PRECISION  # of `area`
     grey: bool = False  # it shows something, but without the colours that say what
 
 
@@ -61,13 +63,14 @@ def read(data: str) -> View | None:
         return View(image.size, grey=len(set(red.tobytes())) > LEVELS // 16)
     for mark in (*BLUES, DECOY_BLUE):
         if found := _locate(small, mark):
-            left, top, right, bottom = found[0]
-            return View(image.size, (left * step[0], top * step[1], right * step[0], bottom * step[1]), found[1], mark)
+            (left, top, right, bottom), area, jump = found
+            content = (left * step[0], top * step[1], right * step[0], bottom * step[1])
+            return View(image.size, content, area, mark, max(PRECISION, jump / LEVELS))
     return View(image.size)
 
 
-def _locate(image: Image.Image, mark: int) -> tuple[Box, Box] | None:
-    """Where the pattern with this blue lies in the image, and the area that it shows."""
+def _locate(image: Image.Image, mark: int) -> tuple[Box, Box, int] | None:
+    """Where the pattern with this blue lies in the image, the area that it shows, and its coarsest step."""
     red, green, blue = image.split()
     mask = blue.point([255 * (abs(level - mark) <= BLUE_SLACK) for level in range(256)])
     across, down = _extent(mask, (image.width, 1)), _extent(mask, (1, image.height))
@@ -75,11 +78,12 @@ def _locate(image: Image.Image, mark: int) -> tuple[Box, Box] | None:
         return None
     box = (across[0], down[0], across[1], down[1])
     row, column = (box[2] - box[0], 1), (1, box[3] - box[1])
-    x, y = _ends(_profile(red.crop(box), row)), _ends(_profile(green.crop(box), column))
+    reds, greens = _profile(red.crop(box), row), _profile(green.crop(box), column)
+    x, y = _ends(reds), _ends(greens)
     drift = _ends(_profile(blue.crop(box), row))
     # With red and blue swapped, a stripe of the gradient passes for the mark. There, blue changes more than red.
     if x and y and drift and abs(drift[1] - drift[0]) <= abs(x[1] - x[0]):
-        return box, (x[0], y[0], x[1], y[1])
+        return box, (x[0], y[0], x[1], y[1]), max(_jump(reds), _jump(greens))
     return None
 
 
@@ -95,10 +99,19 @@ def _extent(mask: Image.Image, size: Size) -> tuple[int, int] | None:
     return (inside[0], inside[-1] + 1) if inside else None
 
 
+def _inner(levels: bytes) -> range:
+    margin = len(levels) // 16  # samples next to a bar are mixed with it
+    return range(margin, len(levels) - margin)
+
+
+def _jump(levels: bytes) -> int:
+    """A palette turns the gradient into stairs, and a place is then known only to within one of them."""
+    return max((abs(levels[at] - levels[at - 2]) for at in _inner(levels)[2:]), default=0) or WIDEST_STAIR
+
+
 def _ends(levels: bytes) -> tuple[float, float] | None:
     """Where on the screen a row of samples begins and ends."""
-    margin = len(levels) // 16  # samples next to a bar are mixed with it
-    positions = range(margin, len(levels) - margin)
+    positions = _inner(levels)
     if len(positions) < 2:
         return None
     slope, start = linear_regression([at + 0.5 for at in positions], [levels[at] + 0.5 - LOW for at in positions])
