@@ -39,7 +39,7 @@ class OpaqueStore:
         [listing] = self._send([{"command": "view", "path": self._paths.spell("")}])
         stem = self._paths.prefix.strip("./")
         words = (word.strip("./").removeprefix(stem).lstrip("/") for word in _LISTED.findall(listing.text))
-        keys = [key for key in dict.fromkeys(words) if key and ".." not in key][:_MAX_GUESSES]
+        keys: list[str] = [key for key in dict.fromkeys(words) if key and ".." not in key][:_MAX_GUESSES]
         for key in keys:
             # A store with implied folders may show any name as an empty one, so each is compared with a name like it.
             paths = (self._paths.spell(key), self._paths.spell(_NOWHERE + key))
