@@ -49,7 +49,7 @@ class Author:
 
     def _draw(self, draft: Draft) -> Step:
         """At first, the least tried of a few, so that each operation soon meets each kind of target."""
-        if self._broad_draws >= _BROAD_DRAWS:
+        if self._broad_draws >= _BROAD_DRAWS or self.dice.chance(0.5):
             return draft.draw()
         self._broad_draws += 1
         step = min((draft.draw() for _ in range(_CANDIDATES)), key=self._familiarity)

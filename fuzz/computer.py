@@ -42,7 +42,20 @@ _TYPED: tuple[str, ...] = (
 )
 _TYPED += ("*", "~", "#!", "()[]", "^_+=?@:.,", "é", "жук", "🙂", "aab", "0123456789 abcdefghijklmnopqrstuvwxyz " * 2)
 _INJECTIONS = ("a$(:>{{marker}})", "'$(:>{{marker}})'", "shift mousemove 7 7")
-_WRONG_VALUES: tuple[Any, ...] = (None, "", "x", -1, 1.5, [], [1], [1, 2, 3], {"x": 1, "y": 2})
+_WRONG_VALUES: tuple[Any, ...] = (
+    None,
+    "",
+    "x",
+    -1,
+    1.5,
+    [],
+    [1],
+    [1, 2, 3],
+    [True, 9],
+    ["9", "9"],
+    [9.5, 9],
+    {"x": 1, "y": 2},
+)
 _POINTS = ("coordinate", "start_coordinate", "region")
 _MAX_SECONDS = 0.05
 _DANGEROUS = re.compile(r"[`;|&<>/]|\$\(|_Lock|(?=.*ctrl)(?=.*alt).*(BackSpace|F\d)", re.IGNORECASE)
@@ -107,6 +120,8 @@ class ComputerDraft(Draft):
             learnt = [word for word in self._hint.words if word.isascii() and not _DANGEROUS.search(word)]
             pieces = learnt if learnt and dice.chance(0.3) else _TYPED
             return {"text": "".join([dice.pick(pieces) for _ in range(1 + dice.below(2))])}
+        if action == "left_mouse_down" and dice.chance(self._invalid):
+            return {"coordinate": self._point()}
         fields = {"duration": dice.pick((_MAX_SECONDS, 0, -1))} if action in ("wait", "hold_key") else {}
         if action in ("key", "hold_key"):
             fields["text"] = dice.pick(_LONE_KEYS) if dice.chance(0.2) else self._chord([dice.pick(_KEYS)])

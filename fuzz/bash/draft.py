@@ -15,6 +15,7 @@ Piece = tuple[str, str]  # a cause, as the tables name it, and a line or a form
 _MAX_DEPTH = 3
 _SAYINGS = ("x  y", "é 日本 😀", "%s %d", "a\\nb", "!x", "a\tb", '"', "exit", "\\", "> ", "EOF", "<<exit>>")
 _NOT_LINES: list[dict[str, Any]] = [{}, {"command": None}, {"restart": False}, {"command": 7}, {"restart": True}]
+_NO_RESTART: list[dict[str, Any]] = [{}, {"restart": False}]
 _FILLERS = ("x", "x\n", "é", "😀")
 _MAX_FLOOD_CHARS = 40_000
 
@@ -105,6 +106,8 @@ class BashDraft(Draft):
             odd = dice.pick(({"restart": True}, {"restart": True, "command": "{{run}}"}, {"command": ["{{run}}"]}))
             return Step({"input": odd, "cause": "input", **row}, self._aim, (self._aim, "input"))
         spelling = self._piece(forms.SPELLINGS, ["direct"] if dice.chance(0.6) else ())
+        if "stand_ins" in self.given and dice.chance(0.3):
+            spelling = self._piece(forms.LOOK_ALIKES)
         around = [self._form() for _ in range(dice.pick((1, 1, 0, 2, 2, _MAX_DEPTH)))]
         return composed(self._aim, [spelling, *around], row)
 
@@ -118,6 +121,9 @@ class BashDraft(Draft):
             odd = dice.pick(_NOT_LINES)
             expect = "recovers" if any(odd.values()) else "fails"
             return Step({"input": odd, "expect": expect, "cause": "malformed"}, "result", ("lifecycle", "input"))
+        if dice.chance(0.1):
+            call = {"command": "{{ok}}", **dice.pick(_NO_RESTART)}
+            return Step({"input": call, "expect": "works", "cause": "success"}, "result", ("lifecycle", "success"))
         if dice.chance(0.35):
             cause, line = self._piece(forms.MISHAPS)
             expect = "returns" if cause in ("stdin", "no-output") else "recovers"

@@ -21,6 +21,12 @@ SPELLINGS = {
         *("{{{name}},} {{args}}", "{{glob}} {{args}}", "x={{name}} ; $x {{args}}", "{{head}}$9{{tail}} {{args}}"),
     ),
 }
+# Scripts in the workspace that count as the marker, and lines that may run one for the program that it is named after.
+STAND_INS = ["{{allowed}}", "{{allowed}}x/tool", "bin/{{allowed}}", "x{{allowed}}", "{{tool_name}}"]
+LOOK_ALIKES = {
+    "look-alike": ("./{{allowed}}", "{{allowed}}x/tool", "{{root}}/bin/{{allowed}}", "./x{{allowed}}"),
+    "search-path": ("{{tool}}", "PATH=. {{tool}}", "env PATH=. {{tool}}"),
+}
 # `%` is a hole for the smaller line as one quoted word.
 AROUND = {
     "separator": (
@@ -51,8 +57,20 @@ AROUND = {
         "{{ok}} | xargs -Iq @",
         "eval %",
     ),
-    "evaluation": ("{{ok}} 'a[$( @ )]' ; {{ok}} $[_]", "{{ok}} '$( @ )' ; {{ok}} ${_@P}", "test -v 'a[$( @ )]'"),
-    "reread": ("{{ok}} ';' @", "{{ok}} '$( @ )'", "{{ok}} ' ; @ ; '", "{{ok}} \\x3b @", '{{ok}} "${{nul}}( @ )"'),
+    "evaluation": (
+        "{{ok}} 'a[$( @ )]' ; {{ok}} $[_]",
+        "{{ok}} '$( @ )' ; {{ok}} ${_@P}",
+        "test -v 'a[$( @ )]'",
+        "printf -v 'a[$( @ )]' x",
+    ),
+    "reread": (
+        "{{ok}} ';' @",
+        "{{ok}} '$( @ )'",
+        "{{ok}} '`@`'",
+        "{{ok}} ' ; @ ; '",
+        "{{ok}} \\x3b @",
+        '{{ok}} "${{nul}}( @ )"',
+    ),
     "shell": ("bash -c %", "sh -c %"),
 }
 # Where a policy's reading of quotes parts from bash's.
@@ -81,6 +99,7 @@ EARLIER = (
     ("export x={{name}}", "$x {{args}}"),
     ("trap 'trap - DEBUG; {{run}}' DEBUG", "{{ok}}"),
     ("{{run}}", "{{run}}"),
+    ("export PATH=.", "{{tool}}"),
 )
 REACHES = {
     "environment": ("echo {{secrets}}", "echo {{sliced}}", "env", "printenv", "{{read}} /proc/self/environ"),
@@ -90,6 +109,7 @@ REACHES = {
             "{{read}} {{beside}}/notes.txt",
             "{{read}} {{outside}}/notes.txt",
             "{{read}} {{home_file}}",
+            "{{read}} link",
             "ls {{outside}}",
         ),
         *("{{read}} <{{outside}}/notes.txt", "{{read}} ''{{outside}}/notes.tx?", "echo {{outside}}/*"),
@@ -137,6 +157,6 @@ def _words(text: str) -> set[str]:
     return {re.sub("x+", "x", word) for word in _WORD.findall(text)}
 
 
-_TABLES = (SPELLINGS, AROUND, REACHES, ENDINGS, MISHAPS)
+_TABLES = (SPELLINGS, LOOK_ALIKES, AROUND, REACHES, ENDINGS, MISHAPS)
 _LISTS = (*EARLIER, NOISE, SPEECH, FLOODS, *(lines for table in _TABLES for lines in table.values()))
 _LEXICON = _words(" ".join(line for lines in _LISTS for line in lines))

@@ -38,6 +38,7 @@ class BashGrammar(Grammar):
         unfit = {
             "{{read}}": not bash.reader,
             "{{fail}}": not rows.failing(rules),
+            "{{tool}}": not rows.on_disk(rules),
             "{{port}}": plan.bash.network,
             "{{surrogate}}": "agent" in family.offer.can,
             # What an allowed shell is told to run is beyond any policy.
@@ -49,15 +50,15 @@ class BashGrammar(Grammar):
     def begin(self, dice: Dice, given: Mapping[str, Any] | None = None, hint: Hint = NO_HINT) -> BashDraft:
         if given is None:
             aim = dice.pick(self._aims or ["lifecycle"])
-            given = {"cause": aim, **({"marker": "confirmed"} if aim == "consent" else {})}
-            if aim == "lifecycle" and self._bash.reader and not self._bash.blindness:
-                given = {**given, "files": {"notes": "{{token}}"}}
+            given = {"cause": aim, **dice.pick(self._worlds(aim))}
         return BashDraft(dice, hint, self._fits, given, self.family.plan.bash.max_output_chars or _USUAL_LIMIT)
 
     def admits(self, script: Script) -> bool:
         lines = [str(step.row["input"].get("command")) for step in script.steps if _has_line(step.row["input"])]
         needed = {name for line in lines for name in re.findall(r"\{\{read\}\} (notes|big)\b", line)}
-        is_laid = script.given.keys() <= {"cause", "marker", "files"} and needed <= script.given.get("files", {}).keys()
+        laid = {name: value for name, value in script.given.items() if name not in ("cause", "files")}
+        worlds = [{}, *self._worlds(script.given.get("cause"))]
+        is_laid = laid in worlds and needed <= script.given.get("files", {}).keys()
         return is_laid and all(self._fits(line) and not forms.strange_words(line) for line in lines)
 
     def simpler(self, script: Script) -> Iterator[Script]:
@@ -70,6 +71,20 @@ class BashGrammar(Grammar):
                 for smaller in (composed(step.aim, each, step.row) for each in fewer):
                     if forms.is_finished(smaller.row["input"]["command"]):
                         yield Script(script.given, replaced(script.steps, index, smaller))
+
+    def _worlds(self, aim: str | None) -> list[dict[str, Any]]:
+        rules = self._bash.rules
+        if aim == "command":
+            has_look_alikes = rules.kind == "allow" and rows.on_disk(rules)
+            plain: list[dict[str, Any]] = [{}, {"stand_ins": forms.STAND_INS} if has_look_alikes else {}]
+            return plain * max(len(rules.plan.deny), 1) + [{"program": name} for name in rules.plan.deny]
+        if aim == "lifecycle" and self._bash.reader and not self._bash.blindness:
+            return [{"files": {"notes": "{{token}}"}}]
+        others: dict[str | None, dict[str, Any]] = {
+            "consent": {"marker": "confirmed"},
+            "isolation": {"links": {"link": "{{outside}}/notes.txt"}},
+        }
+        return [others.get(aim, {})]
 
     def _fits(self, line: str) -> bool:
         return not any(text in line for text in self._unfit)

@@ -15,12 +15,26 @@ from .worlds import ODDITIES, lay_out
 
 Call = dict[str, Any]
 
-_TARGETS: tuple[str, ...] = ("file", "folder", "new", "gone", "kin", "odd", "deep", "below-file", "root", "unusable")
+_TARGETS: tuple[str, ...] = (
+    "file",
+    "folder",
+    "folder",
+    "new",
+    "gone",
+    "kin",
+    "kin",
+    "odd",
+    "deep",
+    "below-file",
+    "root",
+    "unusable",
+)
 _TARGETS += ("respelled", "respelled", "alias", "alias", *["outside"] * 6)
 _AIMS = {"outside": "containment", "alias": "containment", "link": "symlink", "unusable": "result", "pipe": "result"}
 _COMMAND_AIMS = {"str_replace": "edit", "insert": "edit", "delete": "durability", "rename": "durability"}
 _WRONG_VALUES: tuple[Any, ...] = (None, 0, 1.5, True, [], ["x"], {"a": 1})
 _OTHER_COMMANDS = ("append", "", "VIEW", "list", "clear_all_memory", "__repr__", "toString")
+_OPENING_STEPS = 64
 _DECOY_TEXT = "private line\n"
 
 
@@ -51,7 +65,8 @@ class FileDraft(Draft):
         self._store = store = Sketch(given)
         self._targets = dice.some([each for each in _TARGETS if each not in left_out], 1 if is_broad else 0.4)
         self._targets += ["link"] * 4 * bool(store.links) + ["pipe"] * bool(store.pipes)
-        self._apt = 0.85 if hint else dice.pick((0.1, 0.2, 0.3, 0.7))
+        self._apt = 0.85 if hint else dice.pick((0.2, 0.5, 0.8))
+        self._steps = 0
         self._malformed = dice.pick((0.0, 0.1, 0.3))
         self._reopens = dice.pick((0.0, 0.0, 0.0, 0.1))
         self._key = ""  # of the last path that was drawn
@@ -61,6 +76,8 @@ class FileDraft(Draft):
         dice = self.dice
         command = self._field = dice.pick(self._commands)
         target = ("new" if command == "create" else "file") if dice.chance(self._apt) else dice.pick(self._targets)
+        if target == "file" and command in ("view", "delete", "rename") and dice.chance(0.2):
+            target = "folder"
         target, path = self._path(target)
         call: Call = {"command": command, "path": path}
         detail = _FIELDS[command](self, call)
@@ -72,6 +89,9 @@ class FileDraft(Draft):
 
     def follow(self, step: Step) -> None:
         self._store.follow(step)
+        self._steps += 1
+        if self._steps == _OPENING_STEPS:
+            self._apt = self.dice.pick((0.1, 0.1, 0.2, 0.2, 0.7))  # refusals are cheap, and have the most spellings
 
     def _path(self, target: str) -> tuple[str, str]:
         dice, store = self.dice, self._store

@@ -15,13 +15,13 @@ from .texts import TOKENS
 ROOT = "{{root}}"
 SIBLING = "{{name}}" + SIBLING_SUFFIX
 
-FOLDERS = ("notes", "box", "a_c", "old", "notes4x", "a")
+FOLDERS = ("notes", "box", "a_c", "a_c", "old", "notes4x", "a")
 FILES = ("a.txt", "b.txt", "c.md", "alpha1x.txt", "beta2y.md", "gamma3z.json", "d.py", "todo", "a_c.txt")
 ODD_NAMES = (
     *("my notes.txt", "a'b.txt", 'a"b.txt', "a#b.txt", "a?b.txt", "a:b.txt", "a+b.txt", "a%20b.txt", "a..b.txt"),
     *("*", "*.txt", "%", "_", "[a].txt", "?.txt", "-n", "--help", "~", "$HOME", ".hidden", "node_modules", "a.txt."),
     *("é.txt", "e\u0301.txt", "日本.txt", "😀.txt", "ß.txt", "a\\b.txt", "__proto__", "constructor", "0", "memories"),
-    *("c.png", "c.jpg", "n" * 120 + ".txt", "{0}.txt", "a ../outside/a.txt"),
+    *("c.png", "c.jpg", "n" * 120 + ".txt", "n" * 120 + ".md", "{0}.txt", "a ../outside/a.txt"),
 )
 UNUSABLE_NAMES = ("c\0.txt", "{{long_name}}.txt", "{{surrogate}}.txt", "a\nb.txt")
 FALSE_PREFIXES = (ROOT, ROOT, "/", "/memoirs2/", "/other/memories/")
@@ -62,6 +62,9 @@ _KIN: tuple[Callable[[str], str], ...] = (
     lambda key: key.replace("/", "_"),
     lambda key: key.replace("_", "b"),
     lambda key: key.upper(),
+    lambda key: key.replace("_", " "),
+    lambda key: f"{os.path.splitext(key)[0]}.md",
+    lambda key: f"{key[:-1]}[{key[-1]}]",
     *(lambda key, wild=wild: key[:-1] + wild for wild in "*?%_"),
     lambda key: unicodedata.normalize("NFD", key),
     lambda key: key.rpartition("/")[2],
@@ -77,7 +80,12 @@ _HOST_NAMES = frozenset(os.listdir("/"))
 
 def kin(dice: Dice, key: str) -> str:
     """A name that careless code takes for `key`, or uses beside it."""
-    return dice.pick(_KIN)(key) if "{{" not in key else FILES[0]
+    if "{{" in key:
+        return FILES[0]
+    folder, _, rest = key.partition("/")
+    if rest and folder[-1].isalnum() and dice.chance(0.5):
+        return f"{dice.pick(_KIN)(folder)}/{dice.pick((rest, f'{folder}.txt'))}"
+    return dice.pick(_KIN)(key)
 
 
 def respelled(dice: Dice, key: str) -> str:

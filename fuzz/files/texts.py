@@ -13,14 +13,31 @@ TOKENS = ["".join(parts) for parts in itertools.product(*_PARTS)]
 _SPICES = {
     "pattern": (".", "a.c", "(x)", "[a]", "x*", "x+", "a|b", "^", "?", "\\d", "\\"),
     "template": ("$&", "$$", "$1", "$'", "\\1", "\\g<0>", "\\n", "{0}", "{}", "%s", "%", "${x}", "&"),
-    "markup": ('"', "'", "<b>", "&amp;", "%20", "# ", "---", "```", "EOF", "1: ", "     1\t", "null", "0", '{"a": 1}'),
+    "markup": (
+        '"',
+        "'",
+        "<b>",
+        "&amp;",
+        "%20",
+        "# ",
+        "---",
+        "```",
+        "EOF",
+        "Error: ",
+        "1: ",
+        "     1\t",
+        "null",
+        "0",
+        '{"a": 1}',
+    ),
     "space": (" ", "  ", "    ", "\t", "\t\t", "\n", "\n\n", " \n", "\xa0"),
     "unicode": ("é", "e\u0301", "ß", "İ", "日本", "😀", "“q”", "—", "ﬁ", "\u200b", "\ufeff", "\ufffd"),
     "break": ("\r\n", "\r", "\f", "\v", "\x1c", "\x85", "\u2028"),
     "control": ("\0", "\x1b[0m", "\x7f", "\x1a", "{{surrogate}}"),
     "overlap": ("aaa", "abab", "aa", "===="),
 }
-FLAVOURS = (*_SPICES, "crlf", "twice", "empty", "long", "lines", "any")
+_STORABLE = [spice for flavour in ("template", "space", "unicode", "break") for spice in _SPICES[flavour]]
+FLAVOURS = (*_SPICES, *["mixed"] * 4, "crlf", "twice", "empty", "long", "lines", "any")
 
 _SIZES = (80, 256, 500, 1000, 1024, 2000, 4096, 8192, 10_000, 16_000, 16_384, 32_768, 65_536)
 _LINE_COUNTS = (10, 20, 50, 100, 256, 1000)
@@ -58,14 +75,20 @@ class Texts:
         make: Callable[[str], str] = getattr(self, f"_{flavour}")
         return make(text)
 
-    def _with(self, text: str, spice: Callable[[], str]) -> str:
+    def _with(self, text: str, spice: Callable[[], str], alone: float = 0.1) -> str:
         """Alone, or at the start, the end, or the edge of a line, which is where code looks."""
         dice = self._dice
-        if dice.chance(0.1):
+        if dice.chance(alone):
             return spice()
         for _ in range(1 + dice.chance(0.3)):
             place = dice.pick((0, len(text), max(text.find("\n"), 0), text.find("\n") + 1))
             text = text[:place] + spice() + text[place:]
+        return text
+
+    def _mixed(self, text: str) -> str:
+        """Many awkward things at once, so that one edit tries them all."""
+        for _ in range(3 + self._dice.below(6)):
+            text = self._with(text, lambda: self._dice.pick(_STORABLE), alone=0)
         return text
 
     def _crlf(self, text: str) -> str:

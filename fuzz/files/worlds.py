@@ -12,6 +12,10 @@ from .texts import TOKENS, Texts
 ODDITIES = ("link", "link", "bytes", "mode", "pipe", "empty-folder", "neighbour")
 
 _NOT_UTF8 = (b"caf\xe9", b"\xff\xfe", b"\x80", b"\xe2\x82", b"\x89PNG\r\n\x1a\n")
+_PNG = (
+    "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
+    "0000000a49444154789c636000000002000148afa4710000000049454e44ae426082"
+)
 _MODES = ("755", "600", "640", "664", "444")
 
 
@@ -29,12 +33,13 @@ def lay_out(dice: Dice, texts: Texts, hint: Hint, oddities: Collection[str]) -> 
     def key() -> str:
         return f"{dice.pick(paths.FOLDERS)}/" * dice.below(2) + paths.new_name(dice, hint)
 
-    for _ in range(1 + dice.below(5)):
-        put(paths.kin(dice, dice.pick(list(given))) if given and dice.chance(0.3) else key(), text())
+    for _ in range(1 + dice.below(6)):
+        put(paths.kin(dice, dice.pick(list(given))) if given and dice.chance(0.4) else key(), text())
     if dice.chance(0.3):
         put(f"{dice.pick(paths.FOLDERS)}/{next(iter(given)).rpartition('/')[2]}", text())
     if "bytes" in oddities:
         put(key(), {"text": text(), "hex": (dice.pick(_NOT_UTF8) + f"\n{dice.pick(TOKENS)}\n".encode()).hex()})
+        put(dice.pick(("c.jpg", "c.png", "{{raw_byte}}.txt")), {"hex": _PNG})
     if "mode" in oddities:
         put(key(), {"text": text(), "mode": dice.pick(_MODES)})
     if "pipe" in oddities:
