@@ -71,7 +71,9 @@ def after_insert(data: bytes, line: int, text: str) -> list[bytes]:
 def _joined(head: bytes, text: bytes, tail: bytes, newline: bytes, past_end: bool) -> Iterator[bytes]:
     if not text:
         yield head + tail
-    if head and head != BOM and not tail and not head.endswith(b"\n"):
+    if head == BOM and not tail:  # a lone mark may count as a line, or not
+        yield from _joined(head + newline, text, tail, newline, past_end)
+    elif head and not tail and not head.endswith(b"\n"):
         head += newline
     bodies = [text] if text.endswith(b"\n") or not tail else []
     bodies += [text + newline, text.rstrip(b"\n") + newline]
