@@ -100,7 +100,7 @@ class Gate:
         return outcome
 
     def _needs_fresh_process(self, outcome: Outcome) -> bool:
-        """State that earlier cases left in an application could explain a finding, so each cause is seen once without."""
+        """What earlier cases left in an application could explain a finding, so each cause is seen once without."""
         violations = (sighting.violation for sighting in outcome.sightings)
         causes = {(outcome.tool.type, each.check.id, each.cause) for each in violations if not each.blames_loop}
         if not outcome.shared:

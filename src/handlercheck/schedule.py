@@ -7,6 +7,8 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
+import psutil
+
 from handlercheck.case import Case
 from handlercheck.family import Family
 from handlercheck.gate import Gate
@@ -15,12 +17,22 @@ from handlercheck.trial import Outcome
 
 Job = tuple[Family, Case]
 
-MAX_WAITING = 16
-MAX_AUTOMATIC_LANES = 4
+MAX_IDLE_LANES = 16  # for cases, or handlers, that mostly sleep
+MAX_BUSY_LANES = 4
 
 _MAX_HANGS_A_ROW = 2
 _WARM_UP_SECONDS = 0.5
 _JOIN_SECONDS = 5.0
+_SLOW_CASE_SECONDS = 0.2
+_IDLE_BELOW_PERCENT = 70
+
+
+def _has_room(lanes: int, last: Outcome) -> bool:
+    """A lane for each core; more only if cases are slow while the cores stand idle."""
+    if lanes < min(len(os.sched_getaffinity(0)), MAX_BUSY_LANES):
+        return True
+    is_slow = last.seconds > _SLOW_CASE_SECONDS and not last.case.waits
+    return is_slow and lanes < MAX_IDLE_LANES and psutil.cpu_percent() < _IDLE_BELOW_PERCENT
 
 
 class Schedule:
@@ -37,15 +49,16 @@ class Schedule:
         self._hangs: Counter[tuple[str, str]] = Counter()
 
     def __iter__(self) -> Iterator[Outcome]:
-        lanes, most = self._lanes or 1, self._lanes or min(len(os.sched_getaffinity(0)), MAX_AUTOMATIC_LANES)
+        lanes = self._lanes or 1
         began, queued = time.perf_counter(), len(self._prompt)
         try:
             self._start(self._prompt, lanes)
-            self._start(self._waiting, MAX_WAITING)
+            self._start(self._waiting, MAX_IDLE_LANES)
             for _ in range(self._total):
                 if isinstance(result := self._results.get(), BaseException):
                     raise result
-                if lanes < most and self._repays_a_lane(time.perf_counter() - began, queued):
+                elapsed = time.perf_counter() - began
+                if not self._lanes and _has_room(lanes, result) and self._repays_a_lane(elapsed, queued):
                     lanes += 1
                     self._start(self._prompt, 1)
                 yield result

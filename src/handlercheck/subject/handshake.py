@@ -35,7 +35,9 @@ def _offer(adapter: dict[str, Any], can: frozenset[str]) -> Offer:
     name = excerpt(str(adapter.get("tool")))
     if name not in tools:
         raise Unusable(f"the adapter names an {unknown('tool version', name, tools)}")
-    options: dict[str, str] = {key: excerpt(str(adapter[key])) for key in ("takes", "paths", "storage") if key in adapter}
+    options: dict[str, str] = {
+        key: excerpt(str(adapter[key])) for key in ("takes", "paths", "storage") if key in adapter
+    }
     for key, choices in _CHOICES.items():
         if options.get(key, choices[0]) not in choices:
             raise Unusable(f"the adapter for {name} has an {unknown(f'{key}=', options[key], choices)}")
