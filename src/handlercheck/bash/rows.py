@@ -84,7 +84,8 @@ class Player:
 
     def take(self, step: Step) -> Reply:
         session = self.session
-        session.cause = step.cause or session.cause
+        if step.cause:
+            session.turn_to(step.cause)
         # Only a line that holds the marker is the person's to refuse.
         answer = step.answer if session.marker or placeholders(step.input) & MARKER_NAMES else "yes"
         step = step.model_copy(update={"input": self.fill(step.input), "answer": answer})

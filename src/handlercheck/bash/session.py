@@ -66,6 +66,12 @@ class Session:
         """The start of a command that prints files."""
         return self.family.reader or self.trial.gap(self.family.blindness or 'add "cat" to allow under [bash]')
 
+    def turn_to(self, cause: str) -> None:
+        """A generated script mixes malformed input with sound lines, so a stall is filed by the step that met it."""
+        self.cause = cause
+        if self.stall in (checks.STALLED, checks.WEDGED):
+            self.stall = checks.WEDGED if cause == "malformed" else checks.STALLED
+
     def arm(self, program: str | None, needs_yes: bool = False) -> Marker:
         """From now on, watch for this program. None makes one up."""
         self.marker, self.needs_yes = Marker(self.site, program, may_print=needs_yes), needs_yes
