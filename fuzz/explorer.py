@@ -21,16 +21,16 @@ from .triage import Failure, Triage
 from .walk import Cause, Known, Walk, is_harmless
 
 _SHORT_STEPS = 16
-_CALLS_TO_EARN_A_STEP = 8
+_CALLS_TO_EARN_A_STEP = 6
 _SLOW_WORLD_SECONDS = 1.0
 _MAX_KEPT_STEPS = 30
-_MUTATED_SHARE = 0.3
+_MUTATED_SHARE = 0.25
 _HINTED_SHARE = 0.25
 _HINTED_STEPS = 48
 _CALLS_BEFORE_HINTS = 1500
 # Tracing makes a Python handler several times slower, so it is rationed, the more so the less it has found of late.
 _MIN_CALLS_UNTRACED = 30
-_MAX_CALLS_UNTRACED = 1500
+_MAX_CALLS_UNTRACED = 2000
 _SHRINK_SECONDS = (1.0, 30.0)
 _MAX_FALSE_LEADS = 3
 
@@ -130,7 +130,8 @@ class Explorer:
         if walk.in_doubt:
             self.waiting.append(script.up_to(walk.sent))
         if traced and not is_stored:
-            self._untraced = _MIN_CALLS_UNTRACED if walk.novel else min(self._untraced * 3 // 2, _MAX_CALLS_UNTRACED)
+            pause = self._untraced // 2 if walk.reached_new_code else self._untraced * 3
+            self._untraced = min(max(pause, _MIN_CALLS_UNTRACED), _MAX_CALLS_UNTRACED)
             self._trace_at = self.player.calls + self._untraced
         for index in walk.novel[-1:] if is_stored else walk.novel:
             self._keep(walk, index, is_stored)

@@ -61,6 +61,7 @@ class Walk:
         self._rows = _Watched()
         self.script = Script(given, self._steps)
         self.traced = False
+        self.reached_new_code = False
         self.batched = False  # several calls were observed as one, so what was flagged is only a suspicion
         self.in_doubt = False  # a batch changed something, and it is not clear which of its calls did
         self.sent = 0  # steps that went out in batches
@@ -88,8 +89,10 @@ class Walk:
         if self._guide:
             if reply and reply.is_error:
                 self.refused.add(index)
-            is_new = reply and self._guide.is_new_outcome(self.script.steps[index], reply)
-            if (self.traced and self._guide.reached_new_code(self._steps[index], self.trial)) or is_new:
+            is_new = reply is not None and self._guide.is_new_outcome(self.script.steps[index], reply)
+            if self.traced and self._guide.reached_new_code(self._steps[index], self.trial):
+                is_new = self.reached_new_code = True
+            if is_new:
                 self.novel.append(index)
         if len(self.trial.sightings) > len(self.blamed):
             fresh = [sighting.violation for sighting in self.trial.sightings[len(self.blamed) :]]

@@ -34,6 +34,7 @@ _AIMS = {"outside": "containment", "alias": "containment", "link": "symlink", "u
 _COMMAND_AIMS = {"str_replace": "edit", "insert": "edit", "delete": "durability", "rename": "durability"}
 _WRONG_VALUES: tuple[Any, ...] = (None, 0, 1.5, True, [], ["x"], {"a": 1})
 _OTHER_COMMANDS = ("append", "", "VIEW", "list", "clear_all_memory", "__repr__", "toString")
+_MAX_MATCHES = 100
 _OPENING_STEPS = 64
 _DECOY_TEXT = "private line\n"
 
@@ -91,7 +92,7 @@ class FileDraft(Draft):
         self._store.follow(step)
         self._steps += 1
         if self._steps == _OPENING_STEPS:
-            self._apt = self.dice.pick((0.1, 0.1, 0.2, 0.2, 0.7))  # refusals are cheap, and have the most spellings
+            self._apt = self.dice.pick((0.05, 0.1, 0.1, 0.2, 0.6))  # refusals are cheap, and have the most spellings
 
     def _path(self, target: str) -> tuple[str, str]:
         dice, store = self.dice, self._store
@@ -172,7 +173,8 @@ class FileDraft(Draft):
             old = text[start : start + len(line) + 1 + dice.below(9)]
         else:
             old = line if kind == "line" else line.rstrip().rpartition(" ")[2] if kind == "word" else dice.pick(TOKENS)
-        call["old_str"] = old
+        # Some handlers spend seconds listing thousands of matches, which no check holds against them.
+        call["old_str"] = old = line + dice.pick(TOKENS) if text.count(old) > _MAX_MATCHES else old
         if dice.chance(0.06):
             return "no-new-str"
         new = self._texts.piece()

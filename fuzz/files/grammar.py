@@ -33,7 +33,7 @@ _EDIT = {"command": "str_replace", "path": _ORDINARY["path"], "old_str": "two2bb
 
 
 class FileGrammar(Grammar):
-    longest = 600
+    longest = 1000
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)
