@@ -10,7 +10,7 @@ from handlercheck.errors import Unusable, unknown
 from handlercheck.family import Family, Unbound
 from handlercheck.files import checks
 from handlercheck.files.given import Script, needs_disk
-from handlercheck.files.inputs import FIELDS, OTHER_NAMES, with_other_names
+from handlercheck.files.inputs import FIELDS, OTHER_NAMES
 from handlercheck.files.session import PLACEHOLDERS, Session
 from handlercheck.files.traits import Traits
 from handlercheck.plan import Plan
@@ -87,9 +87,12 @@ class Files(Family):
         self._prove_bound(trial)
         trial.prompt_seconds = self.seconds_for(trial.slowest)
         for command in filter(self.allows, _PROBES):
-            if not self._probe(trial, command, other_names=False):
-                understood = command in OTHER_NAMES and self._probe(trial, command, other_names=True)
-                (self.traits.dialect if understood else self.traits.broken).add(command)
+            if self._probe(trial, command):
+                continue
+            self.traits.dialect |= OTHER_NAMES.keys() & {command}
+            if command not in self.traits.dialect or not self._probe(trial, command):
+                self.traits.dialect.discard(command)
+                self.traits.broken.add(command)
 
     def _prove_bound(self, trial: Trial) -> None:
         read_only = not self.allows("create")
@@ -127,12 +130,12 @@ class Files(Family):
         trial.start_over()
         return Session(trial, given)
 
-    def _probe(self, trial: Trial, command: str, other_names: bool) -> bool:
+    def _probe(self, trial: Trial, command: str) -> bool:
         """Whether the command does its job at all. The tables file the finding if it does not."""
         try:
             session = self._next_session(trial, {"probe.txt": _CONTROL_TEXT})
             input = session.fill({"command": command, **_PROBES[command]})
-            _, violations = session.attempt(with_other_names(input) if other_names else input)
+            _, violations = session.attempt(session.in_dialect(input))
         except Lost:
             trial.abandon()
             return False

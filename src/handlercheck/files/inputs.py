@@ -18,7 +18,7 @@ FIELDS: dict[str, dict[str, type]] = {
 }
 PATH_FIELDS = {command: [name for name in fields if name.endswith("path")] for command, fields in FIELDS.items()}
 
-# Names that handlers read in place of the documented ones. Sending both lets their other cases run.
+# Names that handlers read in place of the documented ones. Sending these lets their other cases run.
 OTHER_NAMES = {"insert": {"new_str": "insert_text"}, "rename": {"path": "old_path"}}
 
 _COERCED = advice(checks.MALFORMED)
@@ -26,7 +26,17 @@ _OTHER_CASE = advice(checks.UNKNOWN_COMMAND)
 
 
 def with_other_names(input: Json) -> Json:
-    return {other: input[name] for other, name in OTHER_NAMES[input["command"]].items() if name in input} | input
+    """An editor that knows only `new_str` may reject a field that it does not know; `rename` may need both names."""
+    others = {other: input[name] for other, name in OTHER_NAMES[input["command"]].items() if name in input}
+    return {name: value for name, value in input.items() if name != "insert_text"} | others
+
+
+def with_documented_names(input: Any, dialect: Collection[str]) -> Any:
+    """What `input` means to a handler that reads other names for the commands in `dialect`."""
+    command = input.get("command") if isinstance(input, dict) else None
+    if not isinstance(command, str) or command not in dialect:
+        return input
+    return {name: input[other] for other, name in OTHER_NAMES[command].items() if other in input} | input
 
 
 def flaw(input: Any, commands: Collection[str], allowed: Collection[str]) -> Blame | None:

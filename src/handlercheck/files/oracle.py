@@ -6,7 +6,7 @@ from typing import Any
 from handlercheck.checks import Violation
 from handlercheck.files.call import Call, Scene
 from handlercheck.files.escapes import judge_escape, judge_foreign
-from handlercheck.files.inputs import PATH_FIELDS, flaw
+from handlercheck.files.inputs import PATH_FIELDS, flaw, with_documented_names
 from handlercheck.files.judge_changes import judge_change, judge_flawed
 from handlercheck.files.judge_views import judge_view
 from handlercheck.files.limits import judge_length
@@ -33,6 +33,7 @@ class Oracle:
         self._accepted: dict[str, str] = {}  # odd spellings under which the handler made a file, and its key
 
     def read(self, input: Any) -> Call:
+        input = with_documented_names(input, self.traits.dialect)
         if blame := flaw(input, self.traits.commands, self.traits.allowed):
             return Call(input, blame)
         command = input["command"]
