@@ -36,6 +36,8 @@ def blame_insert(before: bytes, line: int, text: str, after: bytes, right: bytes
         return checks.WRONG_EFFECT, "insert-joins-last-line"
     if cause := _translation(before, after, right):
         return checks.OTHER_BYTES, cause
+    if any(after == each.removesuffix(b"\n") for each in after_insert(before, line, text)):
+        return checks.OTHER_BYTES, "ends-of-file"
     if len(after) >= len(before) and after.startswith(head) and after.endswith(tail):
         arrived = any(word in after for word in new.split())
         return (checks.NOT_LITERAL, "") if arrived else (checks.WRONG_EFFECT, "insert-text")
