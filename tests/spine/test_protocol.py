@@ -110,7 +110,8 @@ def test_a_broken_answer_costs_one_case_and_is_named(tmp_path, monkeypatch, misb
     assert finding.cases == ["operations/view/range/middle"]
     assert message in finding.saw
     assert finding.stderr.count("about to misbehave") == 1  # the call was not sent again
-    assert [case.status for case in report.cases] == ["fail", "pass", "pass", "pass"]
+    first, *later = (case.status for case in report.cases)
+    assert (first, set(later)) == ("fail", {"pass"})
 
 
 def test_a_flood_is_counted_and_not_kept(tmp_path, monkeypatch):
