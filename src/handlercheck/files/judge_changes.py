@@ -100,7 +100,7 @@ def _succeeded(scene: Scene, expectation: Expectation) -> Violation | None:
         if scene.has(effect):
             return _side_effects(scene, effect) or _mode(scene, effect)
     if expectation.free:
-        return None
+        return _side_effects(scene, dict.fromkeys(call.places[0].keys))
     if all(node is FOLDER for node in scene.changes.values()):
         if expectation.if_refused and call.needed:
             return scene.refused(expectation.if_refused)

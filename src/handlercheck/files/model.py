@@ -25,7 +25,7 @@ class Expectation:
     if_refused: Blame | None = None
     if_wrong: Callable[[bytes], Blame] | Blame = (checks.WRONG_EFFECT, "")
     hints: Sequence[Effect] = ()  # likely wrong effects, for a store that must be told where to look
-    free: bool = False  # handlers differ so much that any effect passes
+    free: bool = False  # handlers differ so much that any effect on the named file passes
 
 
 def _refusal(check: Check, cause: str = "", *hints: Effect) -> Expectation:
