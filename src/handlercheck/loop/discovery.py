@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from handlercheck.api.messages import assistant
 from handlercheck.api.problems import Json
 from handlercheck.api.results import is_error
+from handlercheck.checks import excerpt
+from handlercheck.family import Unbound
 from handlercheck.loop.probes import Probe, probe_for
 from handlercheck.loop.talk import AgentTalk, GaveUp, Talk
 from handlercheck.loop.targets import UNKNOWN, Target
@@ -43,12 +45,30 @@ def discover(talk: Talk) -> Reach:
         named = [Target(TOOLS[type], TOOLS[type].name or "") for type in _GUESSES]
     found = [next((way for way in _ways(talk, target) if _works(_quiet(talk, way))), None) for target in named]
     real = [target for target in found if target]
+    if talk.declared and not real and not isinstance(talk, AgentTalk):
+        _rule_out_idle_loop([_quiet(talk, target) for target in named])
     if talk.declared:
         targets = [seen or said for seen, said in zip(found, named, strict=True)]
     else:
         targets = real or [next((target for target in named if _is_accepted(_quiet(talk, target))), UNKNOWN)]
     levers = (find_lever(_quiet(talk, target)) for target in real)
     return Reach(targets, real, next(filter(None, levers), None))
+
+
+def _rule_out_idle_loop(probes: list[Probe]) -> None:
+    """None of the declared tools was seen at work. Stubs are fine; these two loops would pass with nothing shown."""
+    results = [probe.run(probe.harmless()) for probe in probes]
+    if all(result is not None and is_error(result) for result in results):
+        raise Unbound(
+            f"it refused a harmless call to each tool that it declares: {excerpt(Reply(results[0] or {}).text)!r}. "
+            "Give the tools world.root, or use stubs that succeed."
+        )
+    for probe in probes:
+        result = probe.run(probe.showing("hello"))
+        if result is not None and not is_error(result) and find_lever(probe):
+            raise Unbound(
+                f"it runs {probe.target.name}, but a result lacked the call's output: {excerpt(Reply(result).text)!r}."
+            )
 
 
 def find_lever(probe: Probe) -> Lever | None:
