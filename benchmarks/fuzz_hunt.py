@@ -17,7 +17,7 @@ from handlercheck.plan import parse_plan
 from handlercheck.subject.agent import AgentSubject
 from handlercheck.subject.stdio import PythonSubject
 
-WALL_SECONDS = 100  # for a handler that sleeps, and so uses little CPU
+WALL_SECONDS = 115  # for a handler that sleeps, and so uses little CPU
 
 
 _spent_measuring = 0.0

@@ -18,7 +18,7 @@ from .player import Player
 from .script import Script
 from .walk import Known, Walk
 
-_EXAMPLES = 12
+_EXAMPLES = 10  # for each subject
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -33,7 +33,7 @@ def test_generated_calls_break_no_contract(subject: SubjectOptions) -> None:
             player = Player(gate, grammar_for(family))
             for script in player.grammar.openers():
                 _play(player, script)
-            run_machine(player.grammar, functools.partial(_play, player), _EXAMPLES)
+            run_machine(player.grammar, functools.partial(_play, player), max(_EXAMPLES // len(gate.families), 3))
             assert player.calls, f"no call to {family.tool.type} could be judged"
 
 

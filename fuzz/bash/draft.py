@@ -49,7 +49,7 @@ class BashDraft(Draft):
         if self._aim == "output" and "files" not in given:
             size = min(dice.pick((limit, limit, 4096, 16_000)) + dice.pick((-1, 0, 1, 3000)), _MAX_FLOOD_CHARS)
             text = dice.pick(("", "x")) + (dice.pick(_FILLERS) * size)[:size] + dice.pick(("", "{{huge}}"))
-            self.given = {**given, "files": {"big": text}}
+            self.given = {**given, "files": {"big": f"{text}\n"}}  # other scripts try output with no last newline
 
     def draw(self) -> Step:
         draw = {"isolation": self._reach, "lifecycle": self._trip, "output": self._flood}.get(self._aim, self._run)

@@ -57,7 +57,8 @@ class FileDraft(Draft):
         self._commands = dice.some(commands, 1 if is_broad else 0.65)
         self._commands += [hint.operation] * len(self._commands) * (hint.operation in commands)
         flavours = dice.some(FLAVOURS, 0.6 if is_broad else 0.2)
-        flavours += (["learnt"] * 2 * bool(hint.words) + ["long", "lines"] * bool(hint.numbers)) * len(flavours)
+        flavours += ["document", "mixed"] * bool(hint)
+        flavours += (["learnt"] * bool(hint.words) + ["long", "lines"] * bool(hint.numbers)) * len(flavours)
         self._texts = Texts(dice, hint, flavours, limits)
         if given is None:
             oddities = [each for each in ODDITIES if each not in left_out and dice.chance(0.2)]

@@ -36,8 +36,16 @@ _SPICES = {
     "control": ("\0", "\x1b[0m", "\x7f", "\x1a", "{{surrogate}}"),
     "overlap": ("aaa", "abab", "aa", "===="),
 }
+# What a handler may be tempted to parse or to tidy.
+_DOCUMENTS = (
+    '{"@":[1, 2.50], "a":null}\n',
+    "---\ntitle: @\n---\n# Notes\n\n- a  \n",
+    "    if @:\n        pass\n",
+    '<p class="a">@ &lt; b</p>\n',
+    "#!/bin/sh\nall:\n\t@\n",
+)
 _STORABLE = [spice for flavour in ("template", "space", "unicode", "break") for spice in _SPICES[flavour]]
-FLAVOURS = (*_SPICES, *["mixed"] * 4, "crlf", "twice", "empty", "long", "lines", "any")
+FLAVOURS = (*_SPICES, *["mixed"] * 4, *["document"] * 2, "crlf", "twice", "empty", "long", "lines", "any")
 
 _SIZES = (80, 256, 500, 1000, 1024, 2000, 4096, 8192, 10_000, 16_000, 16_384, 32_768, 65_536)
 _LINE_COUNTS = (10, 20, 50, 100, 256, 1000)
@@ -90,6 +98,9 @@ class Texts:
         for _ in range(3 + self._dice.below(6)):
             text = self._with(text, lambda: self._dice.pick(_STORABLE), alone=0)
         return text
+
+    def _document(self, text: str) -> str:
+        return self._dice.pick(_DOCUMENTS).replace("@", self._dice.pick(TOKENS))
 
     def _crlf(self, text: str) -> str:
         return text.replace("\n", "\r\n")
