@@ -112,7 +112,7 @@ def read_reply(answer: Any, offer: Offer, tool_use: Json) -> Reply:
     if type(answer) is not dict or _ANSWER_KEYS.isdisjoint(answer):
         raise Lost("protocol", f"its answer to a call has no value, error or crash: {excerpt(repr(answer))}")
     if type(answer.get("oversize", 0)) is not int:
-        raise Lost("protocol", "its answer to a call has the reserved key oversize")
+        raise Lost("protocol", "its answer to a call has an oversize that is not a number")
     if "crash" in answer:
         answer = {"crash": excerpt(str(answer["crash"]), 2000)}
     return Reply.from_answer(answer, tool_use, offer.takes == "tool_use")

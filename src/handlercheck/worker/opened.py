@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from handlercheck.adapters import Adapter
+from handlercheck.spec import MAX_REQUEST_BYTES
 from handlercheck.worker.load import describe
 from handlercheck.worker.world import World
 
@@ -42,9 +43,10 @@ class Opened:
 
     def call(self, payload: Any) -> Answer:
         try:
-            return {"value": self.settle(self.handler(payload))}
+            value = self.settle(self.handler(payload))
         except BaseException as error:
             return self.failure(error)
+        return {"oversize": len(value)} if type(value) is str and len(value) > MAX_REQUEST_BYTES else {"value": value}
 
     def failure(self, error: BaseException) -> Answer:
         if (
