@@ -153,7 +153,7 @@ class _Reader:
         return act.eased("should" if in_other_case else None, "letter case")
 
     def _modified(self, act: Act) -> Act:
-        if self.call.get("text") in (None, ""):
+        if not self.call.get("text"):
             self.optional |= "text" in self.call
             return act if act.at else replace(act, cause="no coordinate")
         act = self._chord(act)

@@ -78,7 +78,7 @@ def _joined(head: bytes, text: bytes, tail: bytes, newline: bytes, past_end: boo
     bodies = [text] if text.endswith(b"\n") or not tail else []
     bodies += [text + newline, text.rstrip(b"\n") + newline]
     if not tail:
-        bodies.append(text.removesuffix(newline))
+        bodies += [text.removesuffix(newline), text.rstrip(b"\n")]
     for body in bodies:
         yield head + body + tail
         if tail and not tail.endswith(b"\n"):
