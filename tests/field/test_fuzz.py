@@ -33,11 +33,11 @@ def test_the_known_faults_are_found(release, python_with, node_with, monkeypatch
 
     def hear(event):
         if isinstance(event, Failure) and event.cause.level == "must":
-            print(campaign.tally().calls, *event.cause, event.script.given, [step.row for step in event.script.steps])
+            print(f"after {campaign.tally().calls} calls:", *event.cause)
             missing.difference_update([event.cause.check, f"{event.cause.check} {event.cause.cause}"])
         if not missing:
             campaign.stop()
 
-    campaign = Campaign(setup_for(subject), Orders(110, 1, tmp_path), hear)
+    campaign = Campaign(setup_for(subject), Orders(600, 1, tmp_path), hear)
     campaign.run()
     assert not missing

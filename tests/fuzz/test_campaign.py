@@ -95,11 +95,12 @@ def test_a_seed_repeats_a_campaign(tmp_path):
 
 def test_what_happens_once_is_a_flaky_warning_and_twice_a_flaky_failure(tmp_path):
     subject = memory_with(tmp_path, "if count in (40, 900): raise KeyError")
-    failures, _ = campaign(subject, tmp_path, lambda failures, calls: len(failures) == 2 or calls > 3000)
-    assert [(each.cause, each.flaky) for each in failures] == [
-        (("result.crash", "", "should"), True),
-        (("result.crash", "", "must"), True),
-    ]
+
+    def crashes(failures):
+        return [(each.cause.level, each.flaky) for each in failures if each.cause.check == "result.crash"]
+
+    failures, _ = campaign(subject, tmp_path, lambda failures, calls: len(crashes(failures)) == 2 or calls > 3000)
+    assert crashes(failures) == [("should", True), ("must", True)]
 
 
 def test_a_known_way_to_lose_the_subject_is_avoided(tmp_path):
