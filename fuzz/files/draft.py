@@ -10,7 +10,7 @@ from ..vocabulary import Hint
 from . import paths
 from .paths import ROOT
 from .sketch import Sketch
-from .texts import FLAVOURS, TOKENS, Texts
+from .texts import FLAVOURS, TOKENS, Texts, shouted
 from .worlds import ODDITIES, lay_out
 
 Call = dict[str, Any]
@@ -166,7 +166,7 @@ class FileDraft(Draft):
         line = text[start : start + 60].partition("\n")[0]
         kind = dice.pick(("line", "line", "word", "part", "span", "near", "near", "absent")) if line else "absent"
         if kind == "near":
-            near = (line.upper(), f" {line}", f"{line} ", line.expandtabs(), f"{line[0]}.{line[2:]}", "")
+            near = (shouted(line), f" {line}", f"{line} ", line.expandtabs(), f"{line[0]}.{line[2:]}", "")
             old = dice.pick((*near, " ".join(text[start : start + 20].split()) + " "))
         elif kind == "part":
             old = line[dice.below(len(line)) :][: 1 + dice.below(4)]

@@ -51,6 +51,11 @@ _SIZES = (80, 256, 500, 1000, 1024, 2000, 4096, 8192, 10_000, 16_000, 16_384, 32
 _LINE_COUNTS = (10, 20, 50, 100, 256, 1000)
 
 
+def shouted(text: str) -> str:
+    """In capitals, less the placeholder, which would no longer be one."""
+    return text.replace("{{surrogate}}", "").upper()
+
+
 class Texts:
     """Texts in a few flavours. `flavour` is that of the last one."""
 
@@ -107,7 +112,7 @@ class Texts:
 
     def _twice(self, text: str) -> str:
         word = text.partition("\n")[0]
-        return self._dice.pick((f"{word} ", f"{word}\n", f"{word.upper()}\n")) + text
+        return self._dice.pick((f"{word} ", f"{word}\n", f"{shouted(word)}\n")) + text
 
     def _empty(self, text: str) -> str:
         return self._dice.pick(("", "", "\n", " "))
