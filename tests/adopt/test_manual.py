@@ -57,6 +57,7 @@ def run_example(example):
 @pages_with("console")
 def test_the_sessions_run_as_shown(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # or syrupy leaves its summary to our controller
     Path("adapter.py").write_text(NAIVE)
     for block in blocks(page):
         if title := re.search(r'title="(.+)"', block.info):

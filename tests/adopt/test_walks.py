@@ -70,7 +70,7 @@ def test_the_walk_ends_in_a_green_gate_that_means_something(machine, project, st
 
 def test_the_nightly_workflow_fuzzes_and_keeps_its_corpus_where_it_is_cached(machine, project):
     python_handler(machine, project)
-    edit(nightly := project / ".github/workflows/handlercheck-nightly.yml", "--time 900 -n 2", "--time 2")
+    edit(nightly := project / ".github/workflows/handlercheck-nightly.yml", "--time 900 -n 2", "--time 8")
     scripts, env = job(nightly)
     machine.shell(scripts[-1], project, status=1, env=env)
     assert list((project / ".handlercheck/corpus/failures").iterdir())

@@ -119,20 +119,13 @@ def test_processes_and_workers_share_a_corpus_that_merges(tmp_path):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_campaign_that_is_stopped_leaves_its_findings_and_no_process(tmp_path, how):
-    command = [
-        sys.executable,
-        "-m",
-        "handlercheck",
-        "fuzz",
-        NAIVE,
-        "--time",
-        "100",
-        "--corpus",
-        "c",
-        "--json",
-        "r.json",
-    ]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "handlercheck", "fuzz", NAIVE, "--time", "100", "--corpus", "c", "--json", "r.json"],
+        cwd=tmp_path,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
+    ) as process:
         while not list(tmp_path.glob("c/failures/*.yaml")) and process.poll() is None:
             time.sleep(0.05)
         family = psutil.Process(process.pid).children(recursive=True)

@@ -31,6 +31,7 @@ class Lines:
         self._readable.register(reader, select.POLLIN)
         self._writable.register(writer, select.POLLOUT)
         self._unread = b""
+        self.is_flowing = False  # the last look found bytes waiting
 
     @property
     def half_line(self) -> str:
@@ -40,6 +41,7 @@ class Lines:
         return bool(self._readable.poll(0))
 
     def send(self, message: Json, waited: Callable[[], None]) -> None:
+        self.is_flowing = False
         unsent = memoryview((_encode(message) + "\n").encode())
         while unsent:
             try:
@@ -68,7 +70,8 @@ class Lines:
         held = bytearray()
         size = 0
         while (end := self._unread.find(b"\n")) < 0:
-            if not self._readable.poll(_SLICE_MS):
+            self.is_flowing = bool(self._readable.poll(_SLICE_MS))
+            if not self.is_flowing:
                 waited()
                 continue
             chunk = os.read(self._reader, _CHUNK_BYTES)

@@ -39,8 +39,11 @@ class Patience:
         self._cpu: dict[int, float] = {}
         self._spent = 0.0
 
-    def check(self) -> None:
-        """Call after each slice of waiting. Raises when there is no point in waiting longer."""
+    def check(self, sending: bool = False) -> None:
+        """Call after each slice of waiting. Raises when there is no point in waiting longer.
+
+        A subject that is `sending` faster than the suite reads looks idle, but is not.
+        """
         now = time.monotonic()
         if now < self._next_look:
             return
@@ -51,7 +54,7 @@ class Patience:
             raise Lost("cap", breach)
         if now < self._window_began:
             return
-        self._samples.append(self._is_busy())
+        self._samples.append(self._is_busy() or sending)
         if now - self._window_began < min(_QUIET_SECONDS, self._seconds):
             return
         quiet = sum(self._samples) < _MIN_BUSY_SHARE * len(self._samples)

@@ -89,7 +89,7 @@ class StdioConnection(Connection):
 
     def _waited(self) -> None:
         self._patience = self._patience or Patience(self._lane, self._seconds)
-        self._patience.check()
+        self._patience.check(sending=self._lines.is_flowing)
         # A process that it started may hold the pipe open after it has gone.
         if self.child.poll() is not None and not self._lines.has_more():
             raise Lost("exit", "it exited")
