@@ -98,7 +98,7 @@ def gate():
 
 
 def start_up():
-    pytest = timed(BIN / "pytest", "--version", "--version", rounds=9)
+    pytest = timed(BIN / "pytest", "--version", rounds=9)
     model = timed(sys.executable, "-c", "import handlercheck.plan.model", rounds=9)
     allowed = Timing(pytest.seconds + model.seconds, 0)
     show("--help : pytest --version + the plan's import", suite("--help", rounds=9), allowed)

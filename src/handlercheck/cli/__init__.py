@@ -1,5 +1,6 @@
 """The `handlercheck` command. Each module in `commands` defines one `command`, and imports what is heavy late."""
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -63,6 +64,7 @@ def handlercheck() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # the default spends much of a short run on objects that are never freed
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a handler's text need not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,5 +1,6 @@
 """Answers the suite's requests. Each `op` is a method of `Worker`."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -79,11 +80,14 @@ class Worker:
 
 def main(path: Path, name: str | None) -> None:
     pipe = Pipe()
+    gc.disable()  # importing an SDK makes many objects and next to no garbage
     try:
         worker = Worker(pipe, load_adapters(path, name))
     except NoAdapter as problem:
         pipe.send({"id": pipe.receive()["id"], "failed": str(problem)})
         return
+    gc.freeze()
+    gc.enable()
     while True:
         if tasks := sys.modules.get("handlercheck.worker.tasks"):
             tasks.idle_until_readable(pipe.reader.fileno())
