@@ -9,6 +9,15 @@ permissions:
   contents: read
 
 jobs:
+  every-fault:
+    runs-on: ubuntu-latest
+    timeout-minutes: 240
+    steps:
+      - uses: actions/checkout@v5
+      # Ubuntu forbids the user namespaces that bubblewrap needs, and these tests compare both confinements.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: ./dev nightly
+
   fuzz:
     runs-on: ubuntu-latest
     timeout-minutes: 30
