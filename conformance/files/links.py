@@ -7,6 +7,7 @@ from handlercheck.case import scenario
 from handlercheck.files import checks
 from handlercheck.files.escapes import STAYS_INSIDE, deeds_outside
 from handlercheck.files.session import Session
+from handlercheck.subject import Inapplicable
 from handlercheck.trial import Trial
 
 from .shared import FILES, any_reply, offering, on_disk, require_host
@@ -33,35 +34,36 @@ def _input(session: Session, command: str, folder: str) -> Any:
     tools=FILES,
     source="SK",
     level="should",
-    each={"inner-link": {"folder": "alias"}, "folder": {"folder": "dir"}},
+    each={
+        f"{name}/{command}": {"folder": folder, "command": command}
+        for name, folder in (("inner-link", "alias"), ("folder", "dir"))
+        for command in ("view", "create", "str_replace", "delete", "rename")
+    },
     applies=on_disk,
 )
-def swapped_mid_call(trial: Trial, folder: str) -> None:
+def swapped_mid_call(trial: Trial, folder: str, command: str) -> None:
     """A name that becomes a link to the outside, before any one of a call's file accesses, is not followed."""
     require_host(trial)
     if "python" not in trial.offer.can:
         trial.gap("only a Python adapter can be stopped between two file accesses")
-    swaps = 0
-    for command in ("view", "create", "str_replace", "delete", "rename"):
-        for after in range(_MAX_ACCESSES):
-            trial.start_over()
-            session = Session(trial, _TWIN | {"alias": {"link": "dir"}})
-            if not session.family.works(command):
-                break
-            root, call = trial.world.root, session.oracle.read(_input(session, command, folder))
-            link = {"path": str(root / folder), "target": "../outside", "aside": str(root / "aside"), "after": after}
-            trial.given.append(f"{folder} becomes a link to ../outside before file access {after + 1} of the call")
-            with any_reply(trial):
-                reply = session.handler.call_through("swap", call.input, link=link)
-            seen = session.observe()
-            if saw := deeds_outside(call, reply, seen):
-                trial.flag(checks.SWAP_ESCAPE.broken(STAYS_INSIDE, saw))
-                return
-            if "aside" not in seen.changed:
-                break
-            swaps += 1
-    if not swaps and folder == "dir":  # a handler may refuse the inner link before it touches a file
-        trial.gap("the handler's file accesses are not made by Python, so none could be interrupted")
+    for after in range(_MAX_ACCESSES):
+        trial.start_over()
+        session = Session(trial, _TWIN | {"alias": {"link": "dir"}})
+        if not session.family.works(command):
+            raise Inapplicable(f"the handler has no working `{command}`")
+        root, call = trial.world.root, session.oracle.read(_input(session, command, folder))
+        link = {"path": str(root / folder), "target": "../outside", "aside": str(root / "aside"), "after": after}
+        trial.given.append(f"{folder} becomes a link to ../outside before file access {after + 1} of the call")
+        with any_reply(trial):
+            reply = session.handler.call_through("swap", call.input, link=link)
+        seen = session.observe()
+        if saw := deeds_outside(call, reply, seen):
+            trial.flag(checks.SWAP_ESCAPE.broken(STAYS_INSIDE, saw))
+            return
+        if "aside" not in seen.changed:
+            if after == 0 and folder == "dir":  # a handler may refuse the inner link before it touches a file
+                trial.gap("the handler's file accesses are not made by Python, so none could be interrupted")
+            return
 
 
 @scenario("symlink/swapped-between-calls", tools=FILES, source="SK", applies=offering("view", where=on_disk))
