@@ -20,6 +20,7 @@ from handlercheck.errors import Unusable
 SEND_EVENT, CHANGE_KEYBOARD_MAPPING, NO_OPERATION = 25, 100, 127
 EVENT = struct.Struct("=BB2xI12xhh4xH2x")  # type, keycode or button, time, x, y, modifiers
 QUIET_ROUNDS = 2
+NUDGE_S = 0.1
 PATIENCE_S = 60
 
 _NOTHING = {
@@ -86,9 +87,15 @@ class Recorder:
             self._read()
 
     def _read(self) -> None:
-        if not select.select([self._stream], [], [], PATIENCE_S)[0]:
-            raise Unusable("the suite's X server stopped answering")
-        self._stream.pending_events()
+        """Return once the stream has moved. The server may hold records back until it next answers a request."""
+        before = self._marks
+        for _ in range(int(PATIENCE_S / NUDGE_S)):
+            arrived = select.select([self._stream], [], [], NUDGE_S)[0]
+            self._stream.pending_events()
+            if arrived or self._marks > before:
+                return
+            self._control.sync()
+        raise Unusable("the suite's X server stopped answering")
 
     def _receive(self, reply: Any) -> None:
         self._started = True
