@@ -115,3 +115,9 @@ def test_a_domain_rule_on_a_bare_display_is_a_gap():
 def test_a_malformed_row_is_refused_by_its_key(fields, key):
     with pytest.raises(Unusable, match=key):
         Computer.validate(Case("action/mine", "action/mine", "Mine.", "action", ["computer"], **fields))
+
+
+def test_lanes_go_on_after_cases_that_leave_many_events_unread():
+    plan, reference = FIXTURES / "reference" / "client-tool-plan.toml", FIXTURES / "reference" / "computer.py"
+    done = cli("run", reference, "--plan", plan, "-n", 3)
+    assert done.returncode == 0, done.stdout + done.stderr

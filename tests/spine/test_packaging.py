@@ -46,7 +46,6 @@ def test_it_runs_the_same_outside_the_checkout(tmp_path, requirement):
     assert verdicts(tmp_path) == expected
 
 
-@pytest.mark.nightly
 def test_the_demo_shows_passes_and_then_a_failure(tmp_path):
     done = cli("demo", cwd=tmp_path)
     references, _, naive = done.stdout.partition("naive.py")

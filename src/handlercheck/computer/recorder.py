@@ -20,8 +20,9 @@ from handlercheck.errors import Unusable
 SEND_EVENT, CHANGE_KEYBOARD_MAPPING, NO_OPERATION = 25, 100, 127
 EVENT = struct.Struct("=BB2xI12xhh4xH2x")  # type, keycode or button, time, x, y, modifiers
 QUIET_ROUNDS = 2
-NUDGE_S = 0.1
 PATIENCE_S = 60
+RESEND_S = 0.2
+SILENT = "the suite's X server stopped answering"
 
 _NOTHING = {
     **dict.fromkeys(("core_requests", "core_replies", "delivered_events", "device_events", "errors"), (0, 0)),
@@ -57,7 +58,8 @@ class Recorder:
         )
         self._stream.flush()
         while not self._started:
-            self._read()
+            if not self._read(PATIENCE_S):
+                raise Unusable(SILENT)
 
     def close(self) -> None:
         self._stream.close()
@@ -80,22 +82,22 @@ class Recorder:
         select.select([self._stream], [], [], seconds)
 
     def _catch_up(self) -> None:
+        """A mark that is recorded while the server clears a backlog can be dropped, so a late one is sent again."""
         mark = self._marks + 1
-        self._control.no_operation()
-        self._control.sync()
-        while self._marks < mark:
-            self._read()
-
-    def _read(self) -> None:
-        """Return once the stream has moved. The server may hold records back until it next answers a request."""
-        before = self._marks
-        for _ in range(int(PATIENCE_S / NUDGE_S)):
-            arrived = select.select([self._stream], [], [], NUDGE_S)[0]
-            self._stream.pending_events()
-            if arrived or self._marks > before:
-                return
+        for _ in range(int(PATIENCE_S / RESEND_S)):
+            self._control.no_operation()
             self._control.sync()
-        raise Unusable("the suite's X server stopped answering")
+            while self._marks < mark and self._read(RESEND_S):
+                pass
+            if self._marks >= mark:
+                return
+        raise Unusable(SILENT)
+
+    def _read(self, seconds: float) -> bool:
+        arrived = bool(select.select([self._stream], [], [], seconds)[0])
+        if arrived:
+            self._stream.pending_events()
+        return arrived
 
     def _receive(self, reply: Any) -> None:
         self._started = True
