@@ -17,6 +17,11 @@ CONTROL_ID = "control"
 _MAX_TRIES = 4
 
 
+def _may_be_a_bystander(outcome: Outcome) -> bool:
+    """Any process on the machine can read a decoy, and inotify does not say which did. So an escape is seen twice."""
+    return any(each.violation.check.id in ("containment.escape", "symlink.escape") for each in outcome.sightings)
+
+
 class Gate:
     """Owns the lanes. Tables, the fuzzer and replay all run their cases through `play`."""
 
@@ -91,10 +96,12 @@ class Gate:
     def play(self, family: Family, case: Case, play: Callable[[Trial], None] | None = None) -> Outcome:
         """Run one case in a fresh world. Safe to call from many threads: each gets a lane of its own."""
         with self.lane(case.terminal or family.terminal) as lane:
-            for _ in range(_MAX_TRIES):
+            for attempt in range(_MAX_TRIES):
                 outcome = Trial(lane, family, case).run(play or case.scenario or family.play)
                 if self._needs_fresh_process(outcome):
                     lane.abandon()
+                elif attempt == 0 and play is None and _may_be_a_bystander(outcome):
+                    continue
                 elif outcome.sightings or not outcome.again:
                     break
         return outcome

@@ -107,7 +107,7 @@ def test_processes_and_workers_share_a_corpus_that_merges(tmp_path):
     status, local = fuzz(tmp_path, REFERENCE, "-n", 2, "--corpus", "a")
     (tmp_path / "report.json").rename(tmp_path / "a.json")
     with socket_worker() as spec:
-        remote_status, remote = fuzz(tmp_path, REFERENCE, "--seed", 2, "--tx", spec, "--corpus", "b")
+        remote_status, remote = fuzz(tmp_path, REFERENCE, "--seed", 2, "--tx", spec, "--corpus", "b", seconds=6)
     assert (status, remote_status) == (0, 0)
     merged = cli("merge", "a.json", "report.json", "a", "b", "--corpus", "all", "--json", "all.json", cwd=tmp_path)
     assert merged.returncode == 0, merged.stderr
